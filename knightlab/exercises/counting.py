@@ -14,7 +14,7 @@ SCRATCH = "<scratch>"
 @lru_cache(maxsize=256)
 def counting_code(statement: Statement, experiment: bool = False) -> CodeType:
     """In an `experiment`, which runs code that nobody wrote, whatever may grow is measured too."""
-    node = ast.parse(statement.cell).body[statement.index]
+    node = statement.new_node()
     _add_counters(node, experiment)
     filename = SCRATCH if experiment else cell_name(statement.cell)
     return compiled(statement.cell, filename, ast.Module([node], []))

@@ -41,6 +41,10 @@ class Statement(NamedTuple):
         """Its syntax tree, which is shared and must not be changed."""
         return parsed(self.cell).body[self.index]
 
+    def new_node(self) -> ast.stmt:
+        """One that may be changed. Parsing again is far quicker than a deep copy."""
+        return parsed.__wrapped__(self.cell).body[self.index]
+
     @property
     def typed(self) -> bool:
         """Did the learner type it, on lines of its own? If not, it cannot be shown or edited."""

@@ -11,7 +11,7 @@ from typing import Any
 from knightlab.exercises.counting import SIZE, STEP, counting_code
 from knightlab.exercises.exercise import STEPS_PER_SECOND, Case, Exercise, fresh
 from knightlab.exercises.program import Program, Statement, is_own_file
-from knightlab.exercises.runs import MAX_RESULT_ITEMS, Run, failed, finished
+from knightlab.exercises.runs import Run, failed, finished
 from knightlab.tracing.budget import Budget
 from knightlab.tracing.limits import Observer, Output, Tracer, contained
 
@@ -39,11 +39,11 @@ class Runner:
         self.program = answer if isinstance(answer, Program) else None
         self._trouble: Run | None = None  # the first thing that went wrong in a statement
         imports = (experiment or answer).imports if self.program else {"knightlab", "random"}
-        self._room = _LARGEST_IN_AN_EXPERIMENT if experiment else MAX_RESULT_ITEMS
+        self._is_experiment = bool(experiment)
         self._traced, self._seeded = "knightlab" in imports, "random" in imports
         if self.program:
-            self.names = self._namespace(bool(experiment))
-            load = partial(self._load, self.program.statements, bool(experiment))
+            self.names = self._namespace()
+            load = partial(self._load, self.program.statements)
             loaded = self._attempt(load, self.steps)
             self._trouble = None if loaded.ended_well else loaded
             self.answer: Any = self.names.get(self.program.name)
@@ -68,33 +68,32 @@ class Runner:
         answer, args, fills = self.answer, fresh(case), self.exercise.fills
 
         def call() -> Run:
-            return finished(
-                answer(*args) if self.exercise.is_function else answer,
-                args,
-                fills,
-                self._room,
-                expected,
-            )
+            value = answer(*args) if self.exercise.is_function else answer
+            if self._is_experiment:
+                return finished(value, args, fills, _LARGEST_IN_AN_EXPERIMENT, quote=False)
+            return finished(value, args, fills, expected=expected)
 
         run = self._attempt(call, steps or self.steps, observe, args)
         return self._trouble or run if run.raised == "NameError" else run
 
-    def _namespace(self, experiment: bool) -> dict[str, Any]:
+    def _namespace(self) -> dict[str, Any]:
         names = {"__name__": "__main__", STEP: self.budget.step, "display": print}
         names["get_ipython"] = _NoShell
-        return names | {SIZE: self._size, "print": lambda *_, **__: None} if experiment else names
+        if self._is_experiment:
+            names |= {SIZE: self._size, "print": lambda *_, **__: None}
+        return names
 
-    def _load(self, statements: Sequence[Statement], experiment: bool) -> Run:
+    def _load(self, statements: Sequence[Statement]) -> Run:
         """Cells may be out of order, so a statement that lacks a name waits for the others."""
         first, postponed = Run(), []
         for statement in statements:
             try:
-                exec(counting_code(statement, experiment), self.names)
+                exec(counting_code(statement, self._is_experiment), self.names)
             except (Exception, SystemExit) as error:
                 first = failed(error) if first.ended_well else first
                 postponed += [statement] if isinstance(error, NameError) else []
         if 0 < len(postponed) < len(statements):
-            self._load(postponed, experiment)
+            self._load(postponed)
         return first
 
     def _attempt(
@@ -131,9 +130,8 @@ class Runner:
         return True
 
     def _size(self, value: Any) -> Any:
-        if (
-            value.bit_length() if type(value) is int else length_hint(value)
-        ) > _LARGEST_IN_AN_EXPERIMENT:
+        size = value.bit_length() if type(value) is int else length_hint(value)
+        if size > _LARGEST_IN_AN_EXPERIMENT:
             self.budget.stop("memory")
         return value
 

@@ -4,9 +4,9 @@ import ast
 import linecache
 import re
 import traceback
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from numbers import Integral, Real
 from types import TracebackType
 from typing import Any, NamedTuple
@@ -55,12 +55,13 @@ def finished(
     fills: int | None,
     room: int = MAX_RESULT_ITEMS,
     expected: Any = ...,
+    quote: bool = True,
 ) -> Run:
     """The run of a call that returned `value`. Its result may be left in an argument."""
     own = plain(value, room)  # this also drives a generator, which may write on the arguments
     result = own if fills is None else plain(args[fills], room)
-    if result == expected:  # it will not be quoted, and a repr takes longer than most calls do
-        return Run(result, "the right result")
+    if not quote or result == expected:  # a repr takes longer than most calls do
+        return Run(result, "the right result" if quote else "")
     return Run(result, short_repr(list(own) if hasattr(value, "__next__") else value))
 
 
@@ -77,9 +78,12 @@ def plain(value: Any, room: int = MAX_RESULT_ITEMS) -> Any:
         if type(item) in (int, bool, float, type(None)):
             return item
         if type(item) in (list, tuple):
-            if len(item) <= room and set(map(type, item)) == {int} and max(map(abs, item)) < _SMALL:
-                room -= len(item)
-                return tuple(item)  # a square, or a row of a grid: the usual case, made quick
+            if size := _size_of_table([item], room):  # the usual cases, made quick
+                room -= size - 1
+                return tuple(item)
+            if size := _size_of_table(item, room):
+                room -= size
+                return tuple(map(tuple, item))
             return tuple([convert(part, depth + 1) for part in item])
         if isinstance(item, str):
             return str(item[:MAX_RESULT_ITEMS])
@@ -98,6 +102,16 @@ def plain(value: Any, room: int = MAX_RESULT_ITEMS) -> Any:
     return convert(value, 0)
 
 
+def _size_of_table(rows: Sequence[Any], room: int) -> int:
+    """How many items a grid or a list of squares has; or 0 if it is not one, or does not fit."""
+    if len(rows) > room or not {list, tuple}.issuperset(map(type, rows)):
+        return 0
+    size = len(rows) + sum(map(len, rows))
+    if size > room or not {int}.issuperset(map(type, chain.from_iterable(rows))):
+        return 0
+    return size if max(map(abs, chain.from_iterable(rows)), default=0) < _SMALL else 0
+
+
 def failed(error: BaseException, args: tuple[Any, ...] = (), fills: int | None = None) -> Run:
     """The run of a call that raised, told by the learner's own last line."""
     run = Run(stopped=_STOPS.get(type(error), ""))
@@ -109,13 +123,15 @@ def failed(error: BaseException, args: tuple[Any, ...] = (), fills: int | None =
         run = Run(raised=raised, error=f"{raised}: {message}" if message else raised)
         with suppress(TooLarge):
             run = run._replace(result=None if fills is None else plain(args[fills]))
+    if run.stopped in ("clock", "recursion"):  # where those strike is a matter of luck
+        return run
     own, step = [], error.__traceback__
     while step:
         own += [step] if is_own_file(step.tb_frame.f_code.co_filename) else []
         step = step.tb_next
     if run.stopped == "time":
         return _with_runaway_list(run, own)
-    if not own or run.stopped in ("clock", "recursion"):  # where those strike is a matter of luck
+    if not own:
         return run
     last, variables = own[-1], dict(own[-1].tb_frame.f_locals)
     cell = "".join(linecache.getlines(last.tb_frame.f_code.co_filename))

@@ -1,13 +1,14 @@
 """Is an answer still what was handed out?"""
 
 import ast
-import copy
 import dis
+from functools import lru_cache
 from typing import Any
 
 from knightlab.exercises.exercise import Exercise
-from knightlab.exercises.program import Program, parsed
+from knightlab.exercises.program import Program, Statement, statements_of
 
+_IMPORTS = (ast.Import, ast.ImportFrom)
 _DOES_NOTHING = {"NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
 
 
@@ -15,22 +16,25 @@ def is_untouched(exercise: Exercise, answer: Program | Any) -> bool:
     """Is it the starter, or a function with nothing in it? Comments and docstrings are no work."""
     if not isinstance(answer, Program):
         return _is_empty(answer)
-    given = {gist(node) for node in parsed(exercise.starter).body}
+    given = set(map(gist, statements_of(exercise.starter)))
     nodes = [statement.node for statement in answer.statements]
     own = [n for n in nodes if isinstance(n, ast.FunctionDef) and n.name == answer.name]
     if own and all(map(_is_filler, own[-1].body)):
         return True
-    work = [n for n in nodes if not (_is_filler(n) or isinstance(n, ast.Import | ast.ImportFrom))]
-    return bool(work) and all(gist(node) in given for node in work)
+    work = [
+        s for s in answer.statements if not (_is_filler(s.node) or isinstance(s.node, _IMPORTS))
+    ]
+    return bool(work) and given.issuperset(map(gist, work))
 
 
-def gist(statement: ast.stmt) -> str:
+@lru_cache(maxsize=128)
+def gist(statement: Statement) -> str:
     """The same for two statements that differ only in comments, docstrings and layout."""
-    statement = copy.deepcopy(statement)
-    for node in ast.walk(statement):
+    tree = statement.new_node()
+    for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef):
             node.body = [part for part in node.body if not _is_filler(part)]
-    return ast.dump(statement)
+    return ast.dump(tree)
 
 
 def _is_filler(node: ast.stmt) -> bool:

@@ -47,25 +47,28 @@ def contained(budget: Budget, output: Output, names: dict[str, Any]) -> Iterator
         (vars(sys), "stdout", output),
         (vars(sys), "stderr", output),
         (vars(sys), "setrecursionlimit", lambda _: None),
+        (vars(warnings), "filters", [("ignore", None, Warning, None, 0)]),
         (vars(builtins), "input", lambda *_: budget.stop("input")),
         (vars(builtins), "display", print),
-        *((home, name, sys.exit) for home in (vars(builtins), names) for name in ("exit", "quit")),
+        (vars(builtins), "exit", sys.exit),
+        (vars(builtins), "quit", sys.exit),
+        (names, "exit", sys.exit),
+        (names, "quit", sys.exit),
     ]
     originals = [(home, name, home[name]) for home, name, _ in stand_ins if name in home]
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            for home, name, stand_in in stand_ins:
-                if name in home:
-                    home[name] = stand_in
-            set_limit(_depth() + MAX_NESTING + _SPARE_NESTING)
-            yield
-        except Exception:
-            if not budget.why:
-                raise
-        finally:
-            set_limit(limit)
-            for home, name, original in originals:
-                home[name] = original
+    try:
+        for home, name, stand_in in stand_ins:
+            if name in home:
+                home[name] = stand_in
+        set_limit(_depth() + MAX_NESTING + _SPARE_NESTING)
+        yield
+    except Exception:
+        if not budget.why:
+            raise
+    finally:
+        set_limit(limit)
+        for home, name, original in originals:
+            home[name] = original
     if budget.why:  # the code has caught the Stop
         raise Stop(budget.why)
 

@@ -39,7 +39,7 @@ class Evidence:
         for case in schedule(self.exercise) if self.first.run.raised != TooLarge.__name__ else []:
             if left <= 0 or case.args is self.first.args and self.first.run.stopped == "time":
                 break
-            trial = assess(self.exercise, case, run(case.args, left))
+            trial = assess(self.exercise, case, run(case.args, left, expected=case.expected))
             left -= trial.run.steps + _STEPS_FOR_A_CASE
             if trial.run.raised == TooLarge.__name__:  # reading such a result takes long
                 break

@@ -8,7 +8,8 @@ from knightlab.exercises.results import Trial
 from knightlab.exercises.runner import Runner
 from knightlab.exercises.trials import assess
 
-MAX_SEARCH_STEPS = 4_500_000
+MAX_SEARCH_STEPS = 4_000_000
+COST_OF_A_STEP = 2  # of a variation, which also measures whatever may grow
 _STEPS_TO_CALL = 250  # our own work is paid for in steps too
 _EACH = 3  # so many cases from the beginning, and as many from further on, failing and passing
 
@@ -34,8 +35,8 @@ class Probes:
             self.limits.append(limit)
 
     def attempt(self, runner: Runner, case: Trial, limit: int) -> Trial:
-        run = runner(case.args, limit, expected=case.expected)
-        self.left -= run.steps + _STEPS_TO_CALL
+        run = runner(case.args, limit)
+        self.left -= COST_OF_A_STEP * run.steps + _STEPS_TO_CALL
         return assess(self.evidence.exercise, case, run)
 
     def score(self, runner: Runner, number: int) -> float:

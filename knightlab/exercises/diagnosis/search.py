@@ -8,12 +8,13 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import NamedTuple
 
 from knightlab.exercises.diagnosis.edits import Edit, Editor, all_edits, renamed
 from knightlab.exercises.diagnosis.evidence import Evidence
-from knightlab.exercises.diagnosis.probes import Probes, Scores, gain, score
-from knightlab.exercises.diagnosis.watching import Watch, counterparts
+from knightlab.exercises.diagnosis.probes import COST_OF_A_STEP, Probes, Scores, gain, score
+from knightlab.exercises.diagnosis.watching import Variables, Watch, counterparts
 from knightlab.exercises.program import Place, Program, Statement, parsed
 from knightlab.exercises.results import Trial
 from knightlab.exercises.runner import Runner
@@ -23,8 +24,8 @@ from knightlab.exercises.trials import schedule
 MAX_CHANGED_LINES = 3
 MAX_EDITED_CHARACTERS = 5_000  # in one statement
 _STEPS_TO_COMPILE = 4  # for each character
-_STEPS_TO_PLAN = 120_000
-_STEPS_TO_FINISH = 1_500_000  # a repair that is being confirmed may overdraw the budget so far
+_STEPS_TO_PLAN = 150_000
+_STEPS_TO_FINISH = 1_000_000  # a repair that is being confirmed may overdraw the budget so far
 _MOST_COST = 8  # three long shots that happen to pass say nothing about the fault
 _EDITABLE = (ast.FunctionDef, ast.ClassDef, ast.Assign)
 _BORROWED_LINES = ("missing before", "missing after")
@@ -143,19 +144,19 @@ class _Search:
         )
         failing = [case for case, points in scored if points < 1][:3]
         cases = failing + [case for case, points in scored if points == 1][:2]
-        watch = self._watch(base.texts, cases)
-        names = counterparts(Watch(self.evidence.solved, solution, cases), watch)
+        watch = Variables(self.evidence.runner(mine := self._program(base.texts)), mine, cases)
+        names = counterparts(Variables(self.evidence.solved, solution, cases), watch)
         names.setdefault(solution.name, self.program.name)
-        model = renamed(solution.tree, names)
+        model = renamed(solution, names)
         phrases = _phrases(ast.unparse(model))
         reached = {place for lines in watch.lines[: len(failing)] for place in lines}
         cut_short = watch.runs[0].stopped and not failing[0].run.stopped
-        right = {gist(statement.node) for statement in solution.statements}
+        right = set(map(gist, solution.statements))
         plan = []
         for number in self.editable:
-            editor = Editor(text := base.texts[number], watch.types)
-            if gist(editor.tree) in right:
+            if gist(Statement(text := base.texts[number], 0)) in right:
                 continue
+            editor = Editor(text, watch.types)
             run = _lines_run(editor, {place.line for place in reached if place.cell == text})
             for edit in all_edits(editor, model):
                 if edit.kind in _ADDITIONS or edit.line in run or cut_short:
@@ -183,7 +184,7 @@ class _Search:
             return False
         probes, runner = self.probes, self._runner(version.texts)
         for case in schedule(self.evidence.exercise, hidden=True):
-            steps = min(runner.steps, max(1, probes.left + _STEPS_TO_FINISH))
+            steps = min(runner.steps, max(1, (probes.left + _STEPS_TO_FINISH) // COST_OF_A_STEP))
             if (trial := probes.attempt(runner, case, steps)).fault:
                 probes.add(trial, however_slow=True)  # the next such edit is turned down sooner
                 return False
@@ -227,6 +228,7 @@ def _with(texts: Texts, number: int, text: str) -> Texts:
     return (*texts[:number], text, *texts[number + 1 :])
 
 
+@lru_cache(maxsize=256)
 def _phrases(code: str) -> set[tuple[str, ...]]:
     """Each run of three words or signs."""
     words = re.findall(r"\w+|[^\w\s]", code)

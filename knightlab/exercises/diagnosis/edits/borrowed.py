@@ -1,12 +1,12 @@
 """Changes that take a piece of the solution, and put it in the learner's own names."""
 
 import ast
-import copy
 from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
 from typing import Any
 
 from knightlab.exercises.diagnosis.edits.editor import Edit, Editor, is_docstring
+from knightlab.exercises.program import Program
 
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return)
 _PAIRS: list[Any] = [(ast.Eq, ast.NotEq), (ast.Lt, ast.GtE), (ast.Gt, ast.LtE), (ast.In, ast.NotIn)]
@@ -90,9 +90,9 @@ def _free(node: ast.AST) -> set[str]:
     return {name.id for name in names} - own
 
 
-def renamed(tree: ast.Module, names: Mapping[str, str]) -> ast.Module:
+def renamed(solution: Program, names: Mapping[str, str]) -> ast.Module:
     """`names` gives, for a variable of the solution, the learner's that plays the same part."""
-    tree = copy.deepcopy(tree)
+    tree = ast.Module([statement.new_node() for statement in solution.statements], [])
     for node in ast.walk(tree):
         if isinstance(node, ast.Name):
             node.id = names.get(node.id, node.id)
