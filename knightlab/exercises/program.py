@@ -17,6 +17,12 @@ from knightlab.errors import BadInput
 
 GENERATED = "  # as it was at the check"  # the end of a cell that the checker has written
 _LIBRARIES = (os.path.dirname(os.__file__), os.path.dirname(os.path.dirname(__file__)) + os.sep)
+_HARMLESS_IMPORTS = {
+    *("__future__", "bisect", "collections", "copy", "dataclasses", "functools", "heapq"),
+    *("itertools", "knightlab", "math", "numpy", "operator", "pickle", "random", "string"),
+    *("sys", "typing"),
+}
+_HARMFUL_NAMES = {"open", "exec", "eval", "__import__", "save", "savetxt", "tofile", "savefig"}
 
 
 class Place(NamedTuple):
@@ -99,6 +105,12 @@ class Program:
     def imports(self) -> frozenset[str]:
         """The top-level packages that it imports."""
         return frozenset(name.partition(".")[0] for name in _imported(self.tree))
+
+    @property
+    def is_harmless(self) -> bool:
+        """Short of malice, it cannot wait, start a thread, or touch a file."""
+        words = {getattr(n, "id", None) or getattr(n, "attr", None) for n in ast.walk(self.tree)}
+        return self.imports <= _HARMLESS_IMPORTS and not words & _HARMFUL_NAMES
 
 
 def _imported(tree: ast.AST) -> Iterator[str]:

@@ -102,6 +102,26 @@ def test_a_process_that_is_killed_from_outside_gets_a_second_try(home):
     assert [a.verdict.status for a in answers(home, dies, server_dies)] == ["passed", "passed"]
 
 
+@pytest.mark.parametrize("fork", [True, False])
+def test_what_one_answer_leaves_behind_costs_no_other_its_points(home, monkeypatch, fork):
+    monkeypatch.setattr(graded, "Job", partial(graded.Job, fork=fork and graded.Job.fork))
+    (home / "mine.py").write_text(EXERCISE + EXERCISE.replace("double", "twice"))
+    assert knightlab("assign", home / "mine.py", "--out", home / "hw2") == 0
+    spoils, twice = "import math\ndef double(n):\n    math.pi = 0\n    return ", "\ndef twice(n): "
+    uses_pi = f"{twice}return round(math.pi - 1) * n"
+    hand_in(
+        home,
+        f"{spoils}2 * n{twice}return 2 * n",
+        f"import math\n{RIGHT}{uses_pi}",  # after another student's
+        f"{spoils}0{uses_pi}",  # after a wrong one
+        doing("open('notes', 'w').close()") + f"{twice}return 2 * n * (os.listdir() == [])",
+    )
+    with ExitStack() as stack:
+        submissions = collect(home / "class", "hw1", stack)[0]
+        works = grade_all(Assignment.load(home / "hw2"), submissions, jobs=1)
+        assert [work.answers["twice"].verdict.status for _, work in works] == ["passed"] * 4
+
+
 def test_a_judge_that_is_broken_stops_the_run(home):
     copy = home / "hw1" / "mine.py"
     copy.write_text(copy.read_text().replace('"Not double."', "typo"))

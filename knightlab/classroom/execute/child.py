@@ -1,4 +1,4 @@
-"""The process in which one program is judged. It guards against accidents only."""
+"""The process in which a student's programs are judged. It guards against accidents only."""
 
 import faulthandler
 import os
@@ -22,6 +22,7 @@ _LIFETIME_SECONDS = 3600  # it ends itself then, should the grader and the serve
 @dataclass(frozen=True)
 class Job:
     assignment: Path  # its folder
+    student: int  # two students' programs never share a process
     exercise: str
     program: Program
     modules: dict[str, str]  # the student's .py files
@@ -42,16 +43,29 @@ def as_data(verdict: Verdict, job: Job) -> dict[str, Any]:
     return vars(verdict) | {"exercise": None, "answer": job.program}
 
 
-def main(job: Job, folder: Path, case: Any, results: Connection) -> None:
-    """Send the verdict, and then the same with its diagnosis, should that come to an end.
+def main(job: Job, folder: Path, case: Any, server: Connection) -> None:
+    """Judge this job, and then those that the server sends. Each one's replies end with None.
 
     `case.value` is shared with the server, and holds the number of the case that is under way.
     """
-    exercise, judged = exercises_of(job.assignment)[job.exercise], False
     os.dup2(1, 2)  # which leads nowhere
-    faulthandler.dump_traceback_later(_LIFETIME_SECONDS + 2 * job.patience, exit=True, file=2)
     try:
+        exercises = exercises_of(job.assignment)  # before a student's file can hide a module
         _move_into(folder, job.modules)
+        while True:
+            lifetime = _LIFETIME_SECONDS + 2 * job.patience
+            faulthandler.dump_traceback_later(lifetime, exit=True, file=2)
+            _reply(exercises[job.exercise], job, case, server)
+            server.send(None)
+            job = server.recv()
+    finally:
+        os._exit(0)  # without waiting for any thread that an answer has started
+
+
+def _reply(exercise: Exercise, job: Job, case: Any, server: Connection) -> None:
+    """Send the verdict, and then the same with its diagnosis, should that come to an end."""
+    judged = False
+    try:
         verdict = judge(
             exercise,
             _answer(exercise, job),
@@ -59,19 +73,16 @@ def main(job: Job, folder: Path, case: Any, results: Connection) -> None:
             seconds=job.seconds,
             on_case=lambda number: setattr(case, "value", number),
         )
-        results.send(as_data(verdict, job))
+        server.send(as_data(verdict, job))
         judged = True
         if job.diagnose and not verdict.passed:
             verdict.diagnosis  # noqa: B018 - it is worked out on first use
-            results.send(as_data(verdict, job))
+            server.send(as_data(verdict, job))
     except BadInput as error:  # the exercise is at fault
-        results.send(error)
+        server.send(error)
     except Exception:  # the checker's own: it catches whatever the answer raises
         if not judged:
-            results.send(as_data(Verdict(exercise, "not judged", hidden=True), job))
-    finally:
-        results.send(None)
-        os._exit(0)  # without waiting for any thread that the answer has started
+            server.send(as_data(Verdict(exercise, "not judged", hidden=True), job))
 
 
 def _answer(exercise: Exercise, job: Job) -> Any:

@@ -26,7 +26,7 @@ from knightlab.exercises.runner import CLOCK_FACTOR, CLOCK_SECONDS
 SPARE_SECONDS = 10
 _STUDENTS_AHEAD = 12  # for each core: enough to keep the others busy while one answer is slow
 
-_UnderWay = tuple[Submission, Work | None, list[str], dict[str, Future[list[Try]]]]
+_UnderWay = tuple[Submission, Work | None, list[str], Future[dict[str, list[Try]]]]
 
 
 @dataclass(frozen=True)
@@ -59,16 +59,15 @@ def grade_all(
     if assignment.folder is None:
         raise BadInput(f"{assignment.name} is in no folder. Write it with `knightlab assign`.")
     jobs = jobs or getattr(os, "process_cpu_count", os.cpu_count)() or 1
-    grader, threads = _Grader(assignment.folder, seconds), ThreadPoolExecutor(jobs)
+    grader, threads = (
+        _Grader(assignment.folder, assignment.exercises, seconds),
+        ThreadPoolExecutor(jobs),
+    )
     handout, ahead = _handout(assignment.folder / f"{assignment.name}.ipynb"), deque[_UnderWay]()
     try:
-        for submission in submissions:
+        for student, submission in enumerate(submissions):
             work, notes = read_work(submission, assignment.exercises, handout)
-            running = {
-                exercise.id: threads.submit(grader.tries, exercise, answer, work.modules)
-                for exercise in assignment.exercises
-                if work and isinstance(answer := work.answers[exercise.id], Code)
-            }
+            running = threads.submit(grader.all_tries, student, work)
             ahead.append((submission, work, notes, running))
             if len(ahead) > _STUDENTS_AHEAD * jobs:
                 yield _finished(ahead.popleft(), assignment.exercises)
@@ -87,10 +86,20 @@ def _handout(path: Path) -> list[Cell]:
 
 
 class _Grader:
-    def __init__(self, folder: Path, seconds: float | None) -> None:
-        self.folder, self.seconds, self.servers = folder.resolve(), seconds, Servers()
+    def __init__(self, folder: Path, exercises: Sequence[Exercise], seconds: float | None) -> None:
+        self.folder, self.exercises, self.seconds = folder.resolve(), exercises, seconds
+        self.servers = Servers()
 
-    def tries(self, exercise: Exercise, code: Code, modules: dict[str, str]) -> list[Try]:
+    def all_tries(self, student: int, work: Work | None) -> dict[str, list[Try]]:
+        return {
+            exercise.id: self._tries(student, exercise, answer, work.modules)
+            for exercise in self.exercises
+            if work and isinstance(answer := work.answers[exercise.id], Code)
+        }
+
+    def _tries(
+        self, student: int, exercise: Exercise, code: Code, modules: dict[str, str]
+    ) -> list[Try]:
         """Judge the candidates until one plainly passes. Only the first attempt is diagnosed."""
         tries: list[Try] = []
         patience = CLOCK_SECONDS + CLOCK_FACTOR * (self.seconds or exercise.seconds) + SPARE_SECONDS
@@ -100,7 +109,7 @@ class _Grader:
                 verdict = Verdict(exercise, "wrong", reason="syntax", detail=detail, hidden=True)
             else:
                 diagnose = not (candidate.guess or any(one.is_attempt for one in tries))
-                what = self.folder, exercise.id, candidate.program, modules
+                what = self.folder, student, exercise.id, candidate.program, modules
                 job = Job(*what, self.seconds, patience, diagnose)
                 verdict = self.servers.judge(exercise, job)
             tries.append(Try(candidate, verdict))
@@ -120,7 +129,7 @@ def _finished(under_way: _UnderWay, exercises: Sequence[Exercise]) -> tuple[Subm
         if isinstance(answer, Words):
             answers[exercise.id] = GradedAnswer(answer.text, None, missing, "", answer.attachments)
             continue
-        tries = running[exercise.id].result()
+        tries = running.result()[exercise.id]
         chosen = remarks.best(tries)
         flag = remarks.flag(chosen, tries, answer)
         if chosen:

@@ -32,14 +32,6 @@ _BORROWED_LINES = ("missing before", "missing after")
 _MAY_BYPASS = (*_BORROWED_LINES, "line", "value", "test", "test incomplete", "result", "not needed")
 _ADDITIONS = ("no result", "empty", "undo before", "undo after", *_BORROWED_LINES)
 
-# Code that nobody wrote is run only if it cannot wait, or touch anything outside itself.
-_HARMLESS_IMPORTS = {
-    *("__future__", "bisect", "collections", "copy", "dataclasses", "functools", "heapq"),
-    *("itertools", "knightlab", "math", "numpy", "operator", "pickle", "random", "string"),
-    *("sys", "typing"),
-}
-_HARMFUL_NAMES = {"open", "exec", "eval", "__import__", "save", "savetxt", "tofile", "savefig"}
-
 Texts = tuple[str, ...]  # of each statement of the answer
 
 
@@ -61,10 +53,8 @@ class _Version(NamedTuple):
 
 
 def search_for_repair(evidence: Evidence, program: Program) -> Found | None:
-    words = {getattr(n, "id", None) or getattr(n, "attr", None) for n in ast.walk(program.tree)}
-    if program.imports - _HARMLESS_IMPORTS or words & _HARMFUL_NAMES:
-        return None
-    return _Search(evidence, program).run()
+    """Code that nobody wrote is run only if it can do no harm."""
+    return _Search(evidence, program).run() if program.is_harmless else None
 
 
 def is_fixed_by(evidence: Evidence, example: str, kind: str) -> bool:
