@@ -53,6 +53,7 @@ CLUES = {
     "no return": "On this case, the last line that it runs is line {line}.",
     "decided by you": "Your code gives its answer in line {line}, when `{values}`.",
     "decided": "What decides this case comes up at `{values}`.",
+    "endless loop": "On this case it never gets out of the loop that begins in line {line}.",
     "unused": "Your code never uses `{name}`.",
     "kept": "`{name}` lives on from one call to the next.",
 }
@@ -60,8 +61,10 @@ _BROAD = ("test", "value", "line")  # kinds of edit that say less than an except
 _MISSING = "What has to happen there, that your code does not do yet?"
 QUESTIONS = {
     "raised": "Python stopped there. What does each name in it hold at that moment?",
+    "attempt": "This is your line for the job that goes wrong. Follow the failing case by hand: "
+    "does it do the whole job?",
     "kept": "When is this made, and how often? What is in it when the second call begins?",
-    "endless loop": "This loop never ends. What should change in each turn, so that it does?",
+    "endless loop": "What should change in each turn, so that this loop ends?",
     "endless recursion": "This call is made again and again. What should stop it?",
     "wrong call": "That call returns from here. Work out by hand what it should return.",
     "wrong sort": "What sort of thing does the task ask for, and what does this line give?",
@@ -195,6 +198,8 @@ def question(verdict: "Verdict") -> str:
         and not (raised and found.edit.kind in _BROAD)
     ):
         return QUESTIONS[found.edit.kind]
+    if found.edit and found.place == found.edit.attempt:
+        return QUESTIONS["attempt"]
     if found.clue and found.place and found.place == found.clue.place:
         return QUESTIONS[found.clue.kind]
     return QUESTIONS["raised"] if found.place else ""
@@ -214,7 +219,8 @@ def last_step(verdict: "Verdict") -> tuple[str, str]:
     if not edit.old:
         side = "after" if edit.kind in ("no result", "undo after", "missing after") else "before"
         return f"What if you added this {side} line {edit.place.line}?", dedent(edit.new)
-    return "What if it were like this?", dedent(edit.new)
+    what = "it" if edit.place == verdict.diagnosis.place else f"line {edit.place.line}"
+    return f"What if {what} were like this?", dedent(edit.new)
 
 
 def message(verdict: "Verdict") -> str:

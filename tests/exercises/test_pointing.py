@@ -2,6 +2,7 @@
 
 import difflib
 from dataclasses import replace
+from textwrap import dedent
 
 import pytest
 
@@ -80,6 +81,38 @@ def test_a_slip_is_pointed_at_and_repaired_with_no_listed_mistake(exercise, chan
     assert f"→ {verdict.line:2}" in repr(verdict) and wording.question(verdict) in repr(verdict)
 
 
+def test_a_faulty_line_is_repaired_rather_than_made_up_for_elsewhere():
+    verdict, cell = check(
+        TOTAL,
+        *("    for number", "    numbers = list(numbers)\n    for n in numbers:\n"
+          "        if n < 0:\n            numbers.remove(n)\n    for number"),
+        *("number > 0 and ", ""),
+    )  # fmt: skip
+    assert verdict.passed  # no case has two negative numbers in a row
+    harder = replace(TOTAL, cases=[*TOTAL.cases, ([-2, -4, 6],)])
+    verdict = kl.check(harder, harder.answer(cell))
+    assert marked(verdict, cell) == "for n in numbers:" and "number > 0" not in verdict.repair
+
+
+def test_the_learners_own_line_is_marked_where_the_repair_takes_over_its_job():
+    exercise = catalogue()["fix-once"]
+    cell = exercise.solution.partition("def explore")[0] + dedent("""
+        def explore(dist, row, col, depth):
+            dist[row][col] = depth
+            for down, right in MOVES:
+                r, c = row + down, col + right
+                if not (0 <= r < len(dist) and 0 <= c < len(dist[0])):
+                    continue
+                if dist[r][c] == -1:
+                    explore(dist, r, c, depth + 1)
+                elif dist[r][c] > depth + 1:
+                    dist[r][c] = depth + 1
+    """)
+    verdict = kl.check(exercise, exercise.answer(cell))
+    assert marked(verdict, cell) in ("elif dist[r][c] > depth + 1:", "dist[r][c] = depth + 1")
+    assert kl.check(exercise, exercise.answer(verdict.repair)).passed
+
+
 def test_the_fix_is_the_last_step_and_the_same_each_time():
     first, second = (check(TOTAL, "and", "or")[0] for _ in range(2))
     assert first.repair == second.repair == TOTAL.solution + "\n"
@@ -151,7 +184,13 @@ class TestClues:
 
     def test_an_endless_loop(self):
         verdict, cell = check("fix-queue", "waiting.popleft()", "waiting[0]")
-        assert marked(verdict, cell) == "while waiting:"
+        line = cell.split("\n").index("    while waiting:") + 1
+        assert f"the loop that begins in line {line}" in repr(verdict) and verdict.line is None
+
+    def test_a_loop_whose_test_cannot_change(self):
+        loop = "place = 0\n    while place < len(numbers):\n        number = numbers[place]"
+        verdict, cell = check(TOTAL, "for number in numbers:", loop)
+        assert marked(verdict, cell) == "while place < len(numbers):"
 
     def test_the_line_that_raised(self):
         verdict, cell = check(TOTAL, "result += number", "result += numbers")

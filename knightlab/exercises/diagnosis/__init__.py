@@ -12,8 +12,9 @@ from knightlab.exercises.diagnosis.clues import (
 )
 from knightlab.exercises.diagnosis.common_mistakes import LEFTOVERS
 from knightlab.exercises.diagnosis.evidence import Evidence
-from knightlab.exercises.diagnosis.search import Found, search_for_repair
+from knightlab.exercises.diagnosis.search import search_for_repair
 from knightlab.exercises.diagnosis.suspects import find_suspect
+from knightlab.exercises.diagnosis.versions import Found
 from knightlab.exercises.exercise import Exercise
 from knightlab.exercises.program import Place
 from knightlab.exercises.results import Trial
@@ -48,13 +49,17 @@ def diagnose(
     if program and not edit and not (clue and clue.place):
         clue = find_suspect(evidence, program) or clue
     cause = name_the_cause(evidence, edit, clue)
-    places = [edit.place if edit else None, failure.run.place, clue.place if clue else None]
-    if edit and (
-        edit.cell is None or not edit.old and edit.kind != "nonlocal"
-    ):  # it only adds lines
-        places.insert(0, failure.run.place)
     name, advice = (cause.name, cause.message) if cause else (None, "")
-    return Diagnosis(name, advice, clue, edit, next(filter(None, places), None))
+    return Diagnosis(name, advice, clue, edit, _place(failure.run.place, edit, clue))
+
+
+def _place(raised: Place | None, edit: Found | None, clue: Clue | None) -> Place | None:
+    if edit is None:
+        return raised or (clue.place if clue else None)
+    only_adds = not edit.old and edit.kind != "nonlocal"
+    if raised and (only_adds or edit.cell is None):
+        return raised
+    return edit.attempt or edit.place
 
 
 def moment_of_failure(recording: Trace, trial: Trial, found: Diagnosis) -> tuple[str, int] | None:

@@ -8,7 +8,8 @@ from knightlab.exercises.diagnosis import common_mistakes as common
 from knightlab.exercises.diagnosis import patterns
 from knightlab.exercises.diagnosis.clues import Clue
 from knightlab.exercises.diagnosis.evidence import MAX_EVIDENCE_STEPS, Evidence
-from knightlab.exercises.diagnosis.search import Found, is_fixed_by
+from knightlab.exercises.diagnosis.search import is_fixed_by
+from knightlab.exercises.diagnosis.versions import Found
 from knightlab.exercises.exercise import Mistake
 from knightlab.exercises.program import Program
 from knightlab.exercises.results import Squares, Trial

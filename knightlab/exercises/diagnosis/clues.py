@@ -80,8 +80,20 @@ def _endless_loop(evidence: Evidence, program: Program) -> Clue | None:
         around = [f for p, f in nodes_of(program, ast.FunctionDef) if is_inside(place, p, f)]
         nearby = [line for line in late if around and is_inside(line, place, around[-1])]
         if nearby and all(is_inside(line, place, loop) for line in nearby):
-            return Clue("endless loop", {}, place)
+            return Clue("endless loop", {"line": place.line}, place if _is_stuck(loop) else None)
     return None
+
+
+def _is_stuck(loop: ast.While) -> bool:
+    """Is its test about variables that its body never touches? If not, any line may be at fault."""
+    tested = {node.id for node in ast.walk(loop.test) if isinstance(node, ast.Name)}
+    for node in (part for statement in loop.body for part in ast.walk(statement)):
+        match node:
+            case ast.Name(name, ast.Store()) | ast.Attribute(ast.Name(name)) if name in tested:
+                return False
+            case ast.Call(args=[ast.Name(name), *_]) if name in tested:  # as `heappush` does
+                return False
+    return bool(tested)
 
 
 def _endless_recursion(evidence: Evidence, program: Program) -> Clue | None:

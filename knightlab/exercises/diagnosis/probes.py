@@ -24,6 +24,7 @@ class Probes:
         self.cases, self.limits = list[Trial](), list[int]()
         for trial in [*_spread(evidence.failures), *_spread(evidence.passes)]:
             self.add(trial)
+        self.own = list(self.cases)  # those added later hold the result of a variation
 
     def add(self, trial: Trial, however_slow: bool = False) -> None:
         own = 3 * trial.run.steps if trial.run.ended_well else 0
@@ -41,6 +42,13 @@ class Probes:
 
     def score(self, runner: Runner, number: int) -> float:
         return score(self.attempt(runner, self.cases[number], self.limits[number]))
+
+    def differ(self, runner: Runner) -> bool:
+        """Is any result other than the learner's own?"""
+        return any(
+            self.attempt(runner, case, limit).result != case.result
+            for case, limit in zip(self.own, self.limits, strict=False)
+        )
 
     def better_than(self, base: Scores, runner: Runner) -> Scores | None:
         """The runner's scores, if they beat the base's. One pass may be lost: it may be luck."""

@@ -6,10 +6,10 @@ from knightlab.exercises.diagnosis.edits.borrowed import borrowed_edits, renamed
 from knightlab.exercises.diagnosis.edits.editor import Edit, Editor
 from knightlab.exercises.diagnosis.edits.expressions import expression_edits
 from knightlab.exercises.diagnosis.edits.guards import guard_edits
-from knightlab.exercises.diagnosis.edits.lines import line_edits
+from knightlab.exercises.diagnosis.edits.lines import line_edits, ways_to_switch_off
 from knightlab.exercises.diagnosis.edits.names import name_edits
 
-__all__ = ["Edit", "Editor", "all_edits", "renamed"]
+__all__ = ["Edit", "Editor", "all_edits", "renamed", "ways_to_switch_off"]
 
 
 def all_edits(editor: Editor, solution: ast.Module) -> list[Edit]:

@@ -28,6 +28,25 @@ def line_edits(editor: Editor) -> Iterator[Edit]:
             yield from _carried_on(editor, node)
 
 
+def ways_to_switch_off(editor: Editor) -> dict[tuple[str, str], Edit]:
+    """Edits that make one line do nothing, by the text of that line and what is put in it."""
+    ways = {}
+    parts: list[tuple[ast.AST, str]]
+    for node in editor.nodes:
+        match node:
+            case ast.If(test):
+                parts = [(test, "False"), (test, "True")]
+            case ast.For(iter=items):
+                parts = [(items, "()")]
+            case ast.Assign() | ast.AugAssign() | ast.Expr(ast.Call()):
+                parts = [(node, "pass")]
+            case _:
+                continue
+        for part, new in parts:
+            ways[editor.lines[node.lineno - 1], new] = editor.replace("not needed", 3, part, new)
+    return ways
+
+
 def _rewritten(editor: Editor, node: Any) -> Iterator[Edit]:
     def instead(kind: str, cost: float, new: str) -> Edit:
         return editor.replace(kind, cost, node, new.replace("\n", "\n" + editor.margin(node)))
