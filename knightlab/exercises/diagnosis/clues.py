@@ -86,7 +86,7 @@ def _endless_loop(evidence: Evidence, program: Program) -> Clue | None:
 
 def _is_stuck(loop: ast.While) -> bool:
     """Is its test about variables that its body never touches? If not, any line may be at fault."""
-    tested = {node.id for node in ast.walk(loop.test) if isinstance(node, ast.Name)}
+    tested = _names_in(loop.test)
     for node in (part for statement in loop.body for part in ast.walk(statement)):
         match node:
             case ast.Name(name, ast.Store()) | ast.Attribute(ast.Name(name)) if name in tested:
@@ -184,8 +184,21 @@ def _wrong_call(evidence: Evidence, program: Program) -> Clue | None:
         for s in reversed(program.statements)
         if getattr(s.node, "name", program.name) == program.name
     )
-    exits = (p for p, node in nodes_of(program, ast.Return) if type(node.value) is not ast.Name)
+    exits = (p for p, node in nodes_of(program, ast.Return) if _works_it_out(program, node))
     return Clue("wrong call", details, next((p for p in exits if p == (own, call.line)), None))
+
+
+def _works_it_out(program: Program, exit: ast.Return) -> bool:
+    """If a `return` only hands on what earlier lines have gathered, they may be at fault."""
+    gathered = set()
+    for _, line in nodes_of(program, ast.Assign, ast.AugAssign):
+        if isinstance(line, ast.AugAssign) or program.name in _names_in(line.value):
+            gathered |= _names_in(line) - _names_in(line.value)
+    return type(exit.value) is not ast.Name and gathered.isdisjoint(_names_in(exit))
+
+
+def _names_in(tree: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
 def _way_out(evidence: Evidence, program: Program) -> Clue | None:

@@ -29,8 +29,8 @@ _STEPS_TO_PLAN = 150_000
 _STEPS_TO_FINISH = 1_000_000  # a repair that is being confirmed may overdraw the budget so far
 _STEPS_FOR_A_RIVAL = 400_000
 _MOST_COST = 8  # three long shots that happen to pass say nothing about the fault
-_MAY_TAKE_OVER = (*BORROWED_LINES, "test", "test incomplete", "value")
-_MAY_BYPASS = (*_MAY_TAKE_OVER, "line", "result", "not needed")
+_MAY_TAKE_OVER = (*BORROWED_LINES, "test", "test incomplete")
+_MAY_BYPASS = (*_MAY_TAKE_OVER, "line", "value", "result", "not needed")
 
 
 def search_for_repair(evidence: Evidence, program: Program) -> Found | None:

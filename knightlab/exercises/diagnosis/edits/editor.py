@@ -125,7 +125,7 @@ class Editor:
             for node, following in zip(code, [*code[1:], None], strict=False):
                 if isinstance(node, ast.Return | ast.Continue | ast.Break):
                     break
-                if following and hasattr(node, "body"):
+                if following and (hasattr(node, "body") or new.startswith("if ")):
                     yield self.edit(f"{kind} before", cost, following.lineno, self.after(node, new))
                 else:
                     line = node.end_lineno or node.lineno
