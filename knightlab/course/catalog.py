@@ -13,8 +13,7 @@ from knightlab.exercises.exercise import Exercise
 def _exercises() -> tuple[Exercise, ...]:
     names = sorted(file.stem for file in Path(__file__).parent.glob("lesson*.py"))
     modules = [import_module(f"{__package__}.{name}") for name in names]
-    found = [exercise for module in modules for exercise in module.EXERCISES]
-    return tuple(found)
+    return tuple(exercise for module in modules for exercise in module.EXERCISES)
 
 
 def catalogue() -> dict[str, Exercise]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from knightlab.board import Board
-from knightlab.course.sources import changed, unwritten
+from knightlab.course.sources import changed, changed_all, unwritten
 from knightlab.drawing import Scene
 from knightlab.exercises import Exercise, Mistake, Value
 from knightlab.exercises.exercise import Case
@@ -125,10 +125,8 @@ FINISH_POWER = Exercise(
     statement="""
         `power(2, 3)` is 2 × 2 × 2, and `power(2, 0)` is 1. Replace each `...`, without using `**`.
     """,
-    starter=changed(
-        changed(_POWER, "return 1", "return ...  # the base case"),
-        "x * smaller",
-        "...  # use `smaller`",
+    starter=changed_all(
+        _POWER, {"return 1": "return ...  # the base case", "x * smaller": "...  # use `smaller`"}
     ),
     solution=_POWER,
     cases=[(2, 0), (2, 1), (2, 2), (2, 3), (3, 2), (5, 3), (1, 7), (0, 2), (-2, 3), (2, 20)],

@@ -14,7 +14,7 @@ from knightlab.course.map_mistakes import (
     WRAPS,
     below_zero,
 )
-from knightlab.course.sources import changed, unwritten, with_moves
+from knightlab.course.sources import changed, changed_all, unwritten, with_moves
 from knightlab.drawing import Scene
 from knightlab.exercises.diagnosis import patterns
 from knightlab.exercises.exercise import Case, Exercise, Mistake
@@ -175,7 +175,7 @@ JUMP = Exercise(
             "always-eight",
             "You test against a chessboard's 8. Ask the grid for its size: it has `len(dist)` rows "
             "and `len(dist[0])` columns.",
-            changed(changed(_JUMP, "len(dist[0])", "8"), "len(dist)", "8"),
+            changed_all(_JUMP, {"len(dist[0])": "8", "len(dist)": "8"}),
         ),
         Mistake(
             "never-enters",

@@ -199,10 +199,7 @@ COUNT_CALLS = Exercise(
             "results-dropped",
             "You never count more than one level. Each recursive call returns the size of its "
             "own tree, and you have to add that to yours.",
-            [
-                changed(_COUNT, "calls += ", ""),
-                changed(_COUNT, "calls += ", "calls += 1; "),
-            ],
+            [changed(_COUNT, "calls += ", ""), changed(_COUNT, "calls += ", "calls += 1; ")],
         ),
         Mistake(
             "some-calls-uncounted",

@@ -7,16 +7,19 @@ from random import Random
 from knightlab.board import WALL, Board, Grid
 from knightlab.course.map_cases import board_of, knight_on, knights, starts
 from knightlab.course.map_mistakes import MAP_MISTAKES, WRAPS
-from knightlab.course.path_faults import why_no_path
+from knightlab.course.path_faults import why_no_answer, why_no_path
 from knightlab.course.path_mistakes import MISSING_END
-from knightlab.course.sources import changed, with_moves
+from knightlab.course.sources import changed, unwritten, with_moves
 from knightlab.distances import distance_map
 from knightlab.drawing import Scene
 from knightlab.exercises.exercise import Case, Exercise, Mistake
 from knightlab.exercises.results import Map, Path, Trial
 from knightlab.squares import Square
 
-_FLOOD = "from collections import deque\n\n" + with_moves('''
+_IMPORT_DEQUE = "from collections import deque\n\n"
+_IMPORT_HEAP = "from heapq import heappop, heappush\n\n"
+
+_FLOOD = _IMPORT_DEQUE + with_moves('''
 def flood(dist, row, col):
     """Fill `dist` with the distances from (row, col), writing each square once."""
     dist[row][col] = 0
@@ -57,7 +60,7 @@ FIX_QUEUE = Exercise(
     seconds=0.4,
 )
 
-_DISTANCES = "from collections import deque\n\n" + with_moves('''
+_DISTANCES = _IMPORT_DEQUE + with_moves('''
 def distances(n, start, walls):
     """The map of an n x n board: the fewest moves from `start`, -1 if none, -2 on walls."""
     dist = [[-1] * n for _ in range(n)]
@@ -98,11 +101,7 @@ BFS = Exercise(
         list of lists, with -1 on squares out of reach and -2 on walls. The boards go up to
         40x40, which is too much for `jump`, so use a queue: `from collections import deque`.
     """,
-    starter=with_moves('''
-def distances(n, start, walls):
-    """The map of an n x n board: the fewest moves from `start`, -1 if none, -2 on walls."""
-    ...  # your code goes here
-'''),
+    starter=unwritten(_DISTANCES.removeprefix(_IMPORT_DEQUE)),
     solution=_DISTANCES,
     cases=_square_boards,
     more_cases=lambda: _square_boards(hidden=True),
@@ -151,7 +150,7 @@ cost less. A heap restores the order that matters, the cheapest first.
     ],
 )
 
-_CHEAPEST = "from heapq import heappop, heappush\n\n" + with_moves('''
+_CHEAPEST = _IMPORT_HEAP + with_moves('''
 def cheapest(price, start, target):
     """A cheapest path from `start` to `target`, with both ends; None if there is no path."""
     done = set()
@@ -196,11 +195,7 @@ def _cost(trial: Trial, path: tuple[Square, ...]) -> int:
 
 def _judge_cheapest(trial: Trial) -> str | None:
     path, best = trial.result, trial.expected
-    if path is None:
-        return None if best is None else "It returned `None`, but there is a path."
-    if best is None:
-        return "There is no path, so the answer is `None`."
-    if fault := why_no_path(trial, path):
+    if (fault := why_no_answer(trial)) or path is None:
         return fault
     if _cost(trial, path) > _cost(trial, best):
         return f"Your path costs {_cost(trial, path)}, but there is one for {_cost(trial, best)}."
@@ -232,11 +227,7 @@ CHEAPEST = Exercise(
         cheap ones, any will do. If there is no path, return `None`. You will want
         `from heapq import heappop, heappush`.
     """,
-    starter=with_moves('''
-def cheapest(price, start, target):
-    """A cheapest path from `start` to `target`, with both ends; None if there is no path."""
-    ...  # your code goes here
-'''),
+    starter=unwritten(_CHEAPEST.removeprefix(_IMPORT_HEAP)),
     solution=_CHEAPEST,
     cases=_toll_roads,
     more_cases=lambda: _toll_roads(hidden=True),

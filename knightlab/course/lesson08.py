@@ -1,7 +1,7 @@
 """Lesson 8: try, go deeper, undo."""
 
 from knightlab.board import Board
-from knightlab.course.sources import changed, unwritten, with_neighbours
+from knightlab.course.sources import changed, changed_all, unwritten, with_neighbours
 from knightlab.course.tour_cases import every_start, first_flaw, knight_at, leaps_from_a_dead_end
 from knightlab.drawing import Scene
 from knightlab.drawing.text import plural
@@ -44,7 +44,12 @@ PREDICT_PLACEMENTS = Exercise(
     ],
 )
 
-_ALL_TOURS = with_neighbours('''
+_TRY_EVERY_MOVE = """for square in neighbours(rows, cols, path[-1]):
+            if square not in path:
+                path.append(square)
+                explore()
+                path.pop()"""
+_ALL_TOURS = with_neighbours(f'''
 def all_tours(rows, cols, start):
     """A list of all the tours from start."""
     path, found = [start], []
@@ -52,11 +57,7 @@ def all_tours(rows, cols, start):
     def explore():
         if len(path) == rows * cols:
             found.append(path.copy())
-        for square in neighbours(rows, cols, path[-1]):
-            if square not in path:
-                path.append(square)
-                explore()
-                path.pop()
+        {_TRY_EVERY_MOVE}
 
     explore()
     return found
@@ -128,18 +129,12 @@ def tour_to(rows, cols, start, end):
 
     return path if explore() else None
 ''')
-
-
-def _with_gaps(source: str) -> str:
-    gaps = {
-        _BASE_CASE: "...  # 1. return True if the path ends on the right square, or else False",
-        "path.append(square)": "...  # 2. try the move",
-        _DEEPER: "...  # 3. go deeper; if that call returns True, return True and stop",
-        "path.pop()": "...  # 4. undo the move",
-    }
-    for code, gap in gaps.items():
-        source = changed(source, code, gap)
-    return source
+_GAPS = {
+    _BASE_CASE: "...  # 1. return True if the path ends on the right square, or else False",
+    "path.append(square)": "...  # 2. try the move",
+    _DEEPER: "...  # 3. go deeper; if that call returns True, return True and stop",
+    "path.pop()": "...  # 4. undo the move",
+}
 
 
 def _judge_tour_to(trial: Trial) -> str | None:
@@ -164,7 +159,7 @@ TOUR_TO = Exercise(
         Its inner function `explore` returns `True` as soon as `path` is such a tour. Write code in
         place of each `...`. Gap 3 needs two lines.
     """,
-    starter=_with_gaps(_TOUR_TO),
+    starter=changed_all(_TOUR_TO, _GAPS),
     solution=_TOUR_TO,
     cases=[
         (3, 3, (0, 0), (1, 2)),
@@ -248,17 +243,16 @@ COUNT_RIDES = Exercise(
         Mistake(
             "repeated-square",
             "You count paths that stand on a square twice.",
-            changed(
-                changed(changed(_COUNT_RIDES, "add(square)", "copy()"), "remove(square)", "copy()"),
-                "{start}",
-                "set()",
+            changed_all(
+                _COUNT_RIDES,
+                {"add(square)": "copy()", "remove(square)": "copy()", "{start}": "set()"},
             ),
         ),
     ],
     seconds=0.8,
 )
 
-_LONGEST = with_neighbours('''
+_LONGEST = with_neighbours(f'''
 def longest_ride(rows, cols, start):
     """A longest path from start that stands on no square twice."""
     path, best = [start], []
@@ -267,11 +261,7 @@ def longest_ride(rows, cols, start):
         nonlocal best
         if len(path) > len(best):
             best = path.copy()
-        for square in neighbours(rows, cols, path[-1]):
-            if square not in path:
-                path.append(square)
-                explore()
-                path.pop()
+        {_TRY_EVERY_MOVE}
 
     explore()
     return best

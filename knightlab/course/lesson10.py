@@ -1,7 +1,7 @@
 """Lesson 10: bending a path, remembering, and probing."""
 
 from knightlab.board import Board
-from knightlab.course.sources import changed, unwritten, with_neighbours
+from knightlab.course.sources import changed, changed_all, unwritten, with_neighbours
 from knightlab.course.tour_cases import every_start, knight_at, ridden, rides
 from knightlab.drawing import Scene
 from knightlab.exercises.exercise import Exercise, Mistake
@@ -64,10 +64,7 @@ NEW_ENDS = Exercise(
         Mistake(
             "pivots",
             "Those are the pivots. The new end is the square that came just after a pivot.",
-            [
-                changed(changed(_NEW_ENDS, "pivot + 1", "pivot"), "- 2", end)
-                for end in ("- 1", "- 2")
-            ],
+            [changed_all(_NEW_ENDS, {"pivot + 1": "pivot", "- 2": end}) for end in ("- 1", "- 2")],
         ),
         Mistake(
             "same-end",

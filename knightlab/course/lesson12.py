@@ -6,8 +6,8 @@ from math import ceil
 from random import Random
 
 from knightlab.board import Board
-from knightlab.course.path_faults import why_no_path
-from knightlab.course.sources import changed, unwritten, with_moves
+from knightlab.course.path_faults import why_no_answer
+from knightlab.course.sources import changed, changed_all, unwritten, with_moves
 from knightlab.drawing import Scene
 from knightlab.exercises import Exercise, Mistake, Path, Trial
 from knightlab.exercises.diagnosis import patterns
@@ -109,11 +109,7 @@ def _journey_scene(n: int, start: Square, target: Square, walls: list[Square]) -
 
 def _judge_route(trial: Trial) -> str | None:
     path, best = trial.result, trial.expected
-    if path is None:
-        return None if best is None else "It returned `None`, but there is a path."
-    if best is None:
-        return "There is no path, so the answer is `None`."
-    if (fault := why_no_path(trial, path)) or len(path) == len(best):
+    if (fault := why_no_answer(trial)) or path is None or len(path) == len(best):
         return fault
     return f"Your path has {len(path) - 1} moves, but there is one with {len(best) - 1}."
 
@@ -189,14 +185,7 @@ ZEBRA_GUESS = Exercise(
         moves that it could need: to cross `a` rows, to cross `b` columns, and to cross `a + b`
         in all. Make each as high as is safe. Fractions are fine.
     """,
-    starter='''
-def zebra_guess(a, b):
-    """A safe guess of a zebra's moves, across a gap of `a` rows and `b` columns."""
-    for_rows = ...
-    for_columns = ...
-    for_both = ...
-    return max(for_rows, for_columns, for_both)
-''',
+    starter=changed_all(_ZEBRA, {"a / 3": "...", "b / 3": "...", "(a + b) / 5": "..."}),
     solution=_ZEBRA,
     cases=[(0, 0), (3, 2), (2, 3), (6, 0), (0, 6), (5, 5), (9, 2), (1, 12), (10, 10), (7, 1)],
     more_cases=[(12, 0), (2, 15), (15, 15), (9, 6), (4, 4), (1, 0)],
@@ -209,7 +198,7 @@ def zebra_guess(a, b):
         Mistake(
             "knights-guess",
             "That is the knight's guess. A zebra jumps farther, so it may need fewer moves.",
-            changed(changed(_ZEBRA, "/ 3", "/ 2"), "/ 5", "/ 3"),
+            changed_all(_ZEBRA, {"/ 3": "/ 2", "/ 5": "/ 3"}),
         ),
         Mistake(
             "rounded-down",

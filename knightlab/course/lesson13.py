@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from knightlab.board import Board
-from knightlab.course.sources import changed, unwritten
+from knightlab.course.sources import changed, changed_all, unwritten
 from knightlab.drawing import Scene
 from knightlab.exercises import Exercise, Mistake, Value
 from knightlab.exercises.exercise import Case
@@ -85,7 +85,7 @@ NEXT_WORDS = Exercise(
         In a word ladder you change one letter at a time: cold, cord, card, ward, warm. Replace
         each `...` to finish its neighbours function. All the words are equally long.
     """,
-    starter=changed(changed(_LADDER, "word[i] != other[i]", "..."), "differences == 1", "..."),
+    starter=changed_all(_LADDER, {"word[i] != other[i]": "...", "differences == 1": "..."}),
     solution=_LADDER,
     cases=[
         ("at", ["it"]),

@@ -20,3 +20,12 @@ def why_no_path(trial: Trial, path: tuple[Square, ...]) -> str | None:
     if path[:1] != (start,) or path[-1:] != (target,):
         return f"The path must begin on {start} and end on {target}."
     return None
+
+
+def why_no_answer(trial: Trial) -> str | None:
+    """Why the result is neither a path to the target, nor a true `None`. It need not be short."""
+    if trial.result is None:
+        return None if trial.expected is None else "It returned `None`, but there is a path."
+    if trial.expected is None:
+        return "There is no path, so the answer is `None`."
+    return why_no_path(trial, trial.result)

@@ -37,3 +37,10 @@ def changed(source: str, old: str, new: str) -> str:
     if old not in source:
         raise ValueError(f"{old!r} is not in this source, so nothing would change:\n{source}")
     return source.replace(old, new)
+
+
+def changed_all(source: str, changes: dict[str, str]) -> str:
+    """`changed`, for each old text and its new one in turn."""
+    for old, new in changes.items():
+        source = changed(source, old, new)
+    return source
