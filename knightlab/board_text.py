@@ -5,7 +5,7 @@ No row may be lost silently, so whatever could mean two things gets an error wit
 
 import re
 from collections.abc import Iterator
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 from os import PathLike
 from pathlib import Path
 
@@ -96,12 +96,9 @@ def _split(text: str, separator: str | None) -> list[str]:
 
 def _separator(texts: list[str]) -> str | None:
     """What stands between the cells, if an empty cell counts. Tabs may also be mere indentation."""
+    written = [text for text in texts if text.strip()]
     for separator in ",;":
-        if (
-            2 * sum(separator in text for text in texts)
-            >= sum(map(bool, map(str.strip, texts)))
-            > 0
-        ):
+        if written and 2 * sum(separator in text for text in written) >= len(written):
             return separator
     if any("\t" in text for text in texts):
         between = any("\t" in text.strip() for text in texts)
@@ -180,7 +177,7 @@ def _rows(lines: Lines) -> dict[int, list[str]]:
 
 def _check_blank_lines(numbers: list[int], width: int) -> None:
     """Allow double spacing; any other gap may be a row that was left empty."""
-    gaps = {after - before: before for before, after in zip(numbers, numbers[1:], strict=False)}
+    gaps = {after - before: before for before, after in pairwise(numbers)}
     if max(gaps, default=1) > 1 and (len(gaps) > 1 or width == 1 or len(numbers) == 2):
         raise BadInput(
             f"Line {gaps[max(gaps)] + 1} is blank, in the middle of the board. "

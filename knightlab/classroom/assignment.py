@@ -16,6 +16,7 @@ from knightlab.exercises.program import compiled
 
 MANIFEST = "manifest.json"
 FORMAT = 1
+EXAMPLES_SHOWN = 6  # the cases of a teacher's own exercise that its handout gives away
 _TAKEN_IDS = ("student", "id", "total", "notes")  # the other columns of grades.csv
 
 

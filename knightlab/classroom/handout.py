@@ -10,6 +10,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from knightlab.classroom.assignment import EXAMPLES_SHOWN as EXAMPLES_SHOWN
 from knightlab.classroom.assignment import MANIFEST, Assignment, with_own
 from knightlab.classroom.own_exercises import try_out
 from knightlab.classroom.report.scores import ADJUST
@@ -20,7 +21,6 @@ from knightlab.errors import BadInput
 from knightlab.exercises import Exercise, results
 from knightlab.exercises.cells import exercise_cells
 
-EXAMPLES_SHOWN = 6  # of a teacher's own exercise
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 _INSTRUCTIONS = """\
 Run the first cell. Then write each answer in the cell under its task, keeping the names that are \

@@ -1,10 +1,9 @@
 """Try a teacher's own exercises, before they are handed out and again before each grading."""
 
-import json
 from contextlib import suppress
 
 from knightlab.classroom.assignment import Assignment
-from knightlab.decoding import decode
+from knightlab.classroom.intake.notebooks import read_notebook
 from knightlab.errors import BadInput
 from knightlab.exercises import Exercise, Verdict
 from knightlab.exercises.cells import cell_id
@@ -64,10 +63,8 @@ def _verdict(exercise: Exercise, source: str, hidden: bool = True) -> Verdict:
 
 def _key_of(assignment: Assignment) -> dict[str, str]:
     """The cells of the answer key by their ids; none, if the key has not been kept."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
+    with suppress(OSError, BadInput):
         if assignment.folder:
             data = (assignment.folder / f"{assignment.name}-key.ipynb").read_bytes()
-            return {
-                cell["id"]: "".join(cell["source"]) for cell in json.loads(decode(data))["cells"]
-            }
+            return {cell.id: cell.source for cell in read_notebook(data)}
     return {}

@@ -65,10 +65,8 @@ def find_code(cells: Sequence[Cell], exercise: Exercise, modules: Mapping[str, s
     notebook = _Notebook(cells, exercise, modules)
     readings = [notebook.candidates(order) for order in _orders(lines, cells, modules)]
     # A receipt shows best what the student did, unless a function has changed since.
-    first, last = (
-        [c for c in checked if c.place is not None],
-        [c for c in checked if c.place is None],
-    )
+    first = [c for c in checked if c.place is not None]
+    last = [c for c in checked if c.place is None]
     typed = _distinct([*first, *_in_turn(readings)])
     found = _distinct(typed[: MAX_CANDIDATES - len(last)] + last)
     saw_green = any(r.green for r in receipts) or any(cells[place].green for place in checks)
@@ -133,6 +131,11 @@ def _checked_by(statement: TopLevel, exercise: Exercise) -> list[ast.expr]:
     return [answer for id, answer in statement.checks if id == exercise.id]
 
 
+def _program(statements: Sequence[TopLevel], name: str) -> Program:
+    """Without the statements that do not compile."""
+    return Program(tuple(Statement(s.cell, s.index) for s in statements if not s.error), name)
+
+
 def _in_turn(lists: Sequence[Sequence[Candidate]]) -> list[Candidate]:
     """The first of each, then the second of each, and so on."""
     return [candidate for candidate in chain(*zip_longest(*lists)) if candidate]
@@ -186,17 +189,13 @@ class _Notebook:
                 return [Candidate(Program((), name), place, broken=statement)]
         if defined or not own:
             return []
-        return [
-            Candidate(
-                Program(tuple(Statement(s.cell, s.index) for _, s in own), name), own[0].place
-            )
-        ]
+        return [Candidate(_program([line.statement for line in own], name), own[0].place)]
 
     def _is_version(self, line: _Line) -> bool:
         """Outside the answer's cell, a lesson may use the same name for something else."""
         place, statement = line
         name, node = self.exercise.name, statement.node
-        if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+        if statement.imports_everything:
             return any(name in s.binds for s in parse(_own_module(statement, self.modules) or ""))
         if name not in statement.binds or name in statement.uses:
             return False
@@ -239,7 +238,6 @@ class _Notebook:
                 chosen = needed(statements, name, min(horizon, limit), horizon, generous=generous)
                 if statement not in chosen:  # `from mine import *` does not say what it binds
                     chosen = [statement]
-                sound = tuple(Statement(s.cell, s.index) for s in chosen if not s.error)
                 broken = next((s for s in chosen if s.error), None)
-                found.append(Candidate(Program(sound, name), place, guess=guess, broken=broken))
+                found.append(Candidate(_program(chosen, name), place, guess=guess, broken=broken))
         return _distinct(found)

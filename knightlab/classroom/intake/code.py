@@ -45,6 +45,10 @@ class TopLevel:
     def is_import(self) -> bool:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
+    @property
+    def imports_everything(self) -> bool:
+        return isinstance(self.node, ast.ImportFrom) and self.node.names[0].name == "*"
+
 
 @lru_cache(maxsize=256)
 def parse(cell: str) -> tuple[TopLevel, ...]:

@@ -32,7 +32,7 @@ def needed(
             unknown = unknown or not (found or hasattr(builtins, name))
             waiting += set(found) - chosen
             chosen.update(found)
-    chosen |= {n for n, s in enumerate(statements) if unknown and _imports_everything(s)}
+    chosen |= {n for n, s in enumerate(statements) if unknown and s.imports_everything}
     return [statements[n] for n in sorted(chosen)]
 
 
@@ -116,7 +116,3 @@ def _may_be_skipped(statement: TopLevel) -> bool:
 def _alters_an_argument(helper: TopLevel) -> bool:
     parameters = {node.arg for node in ast.walk(helper.node) if isinstance(node, ast.arg)}
     return not parameters.isdisjoint(altered_in(helper.node))
-
-
-def _imports_everything(statement: TopLevel) -> bool:
-    return isinstance(statement.node, ast.ImportFrom) and statement.node.names[0].name == "*"

@@ -54,11 +54,10 @@ class Gradebook:
         pairs = [(s, by_id[s.student.id]) for s in submissions if s.student.id in by_id]
         agreeing = {s.student for s, person in pairs if self._agrees(person, s.student.name)}
         names = {plain(word) for p in self.rows for word in (p.name, *p.name.split())}
+        most_agree = 2 * len(agreeing) > len(pairs)
         for submission, person in pairs:
             student = submission.student
-            trusted = (
-                2 * len(agreeing) > len(pairs) or submission.platform == "Canvas" == self.platform
-            )
+            trusted = most_agree or submission.platform == "Canvas" == self.platform
             if student in agreeing:
                 self.people[student] = person
             elif trusted and plain(student.name) not in names:

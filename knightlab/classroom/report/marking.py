@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from hashlib import sha256
 from pathlib import Path
 
 from knightlab.classroom.intake.students import Student
-from knightlab.classroom.report.folder import is_backup
+from knightlab.classroom.report.folder import digest, is_backup
 from knightlab.classroom.report.scores import Result, Score
 from knightlab.classroom.sheets import (
     Row,
@@ -44,7 +43,7 @@ def key_of(student: Student, score: Score) -> str:
 
 
 def _digest(text: str) -> str:
-    return sha256(text.encode(errors="replace")).hexdigest()
+    return digest(text.encode(errors="replace"))
 
 
 class MarkingSheet:
@@ -86,12 +85,12 @@ class MarkingSheet:
         """
         answers = [(r.student, r.scores[id]) for id in results[0].scores for r in results]
         scores = {key_of(student, score): (student, score) for student, score in answers}
-        new = [key for key, (_, score) in scores.items() if _needs_a_row(score)]
-        new = [key for key in new if key not in listed]
-        keys = [cells["key"] for _, cells in self.records()]
+        new = [key for key, (_, s) in scores.items() if _needs_a_row(s) and key not in listed]
+        records = [cells for _, cells in self.records()]
+        keys = [cells["key"] for cells in records]
         stale = any(
             cells["verdict"] not in ("", _verdict(scores[cells["key"]][1]))
-            for _, cells in self.records()
+            for cells in records
             if cells["key"] in scores
         )
         if not (new or stale or self.was_one_column):

@@ -57,10 +57,8 @@ class Upload:
             person = book.people.get(result.student, result.student)
             if person not in book.rows:
                 self.lists[f"Not found in {book.path.name}"].append(str(result.student))
-            elif result.unfinished:
-                self.lists[f"Not filled in, because {result.unfinished}"].append(
-                    str(result.student)
-                )
+            elif why := result.unfinished:
+                self.lists[f"Not filled in, because {why}"].append(str(result.student))
             elif row := self._row(person, result):
                 rows.append(row)
             absent.pop(person, None)
