@@ -87,7 +87,7 @@ FIX_COUNT = Exercise(
     """,
     starter=changed(_COUNT_WALLS, "return count_walls", "count_walls"),
     solution=_COUNT_WALLS,
-    cases=[(row,) for row in ("", "#", ".", "##", ".#", "#.", "#.#", "...#", ".##..#.#")],
+    cases=[(row,) for row in ("", "#", ".", "##", ".#", "#.", "#.#", "...#", "N.#", ".##..#.#")],
     more_cases=[("....",), ("#####",), ("..#.#..##.#..#",)],
     hints=[
         'Which lines run for `count_walls(".")`? What does that call return?',
@@ -129,7 +129,19 @@ FINISH_POWER = Exercise(
         _POWER, {"return 1": "return ...  # the base case", "x * smaller": "...  # use `smaller`"}
     ),
     solution=_POWER,
-    cases=[(2, 0), (2, 1), (2, 2), (2, 3), (3, 2), (5, 3), (1, 7), (0, 2), (-2, 3), (2, 20)],
+    cases=[
+        (2, 0),
+        (2, 1),
+        (2, 2),
+        (2, 3),
+        (3, 2),
+        (5, 3),
+        (1, 7),
+        (0, 2),
+        (-2, 3),
+        (-3, 2),
+        (2, 20),
+    ],
     more_cases=[(7, 0), (10, 6), (-3, 4), (2, 63)],
     hints=[
         "The statement tells you the result for `n == 0`.",

@@ -90,6 +90,13 @@ _NEAR_MISSES = [
     (10, (2, 1), (9, 6), [(7, 5)]),
     (12, (0, 5), (9, 11), [(3, 8)]),
 ]
+# And these show up a guess that is a little too high.
+_HIGH_GUESSES = [
+    (5, (3, 0), (0, 0), []),
+    (11, (1, 10), (6, 0), []),
+    (12, (2, 10), (11, 1), []),
+    (14, (5, 12), (0, 1), [(1, 3), (4, 10)]),
+]
 
 
 def _journeys(hidden: bool = False) -> Iterator[Case]:
@@ -101,6 +108,8 @@ def _journeys(hidden: bool = False) -> Iterator[Case]:
             start, target, *others = random.sample(Board(n).squares(), 2 + walls)
             yield n, start, target, sorted(others)
     yield from _NEAR_MISSES[hidden::2]
+    if not hidden:
+        yield from _HIGH_GUESSES
 
 
 def _journey_scene(n: int, start: Square, target: Square, walls: list[Square]) -> Scene:
@@ -187,7 +196,10 @@ ZEBRA_GUESS = Exercise(
     """,
     starter=changed_all(_ZEBRA, {"a / 3": "...", "b / 3": "...", "(a + b) / 5": "..."}),
     solution=_ZEBRA,
-    cases=[(0, 0), (3, 2), (2, 3), (6, 0), (0, 6), (5, 5), (9, 2), (1, 12), (10, 10), (7, 1)],
+    cases=[
+        *[(0, 0), (3, 2), (2, 3), (6, 0), (0, 6), (5, 5), (9, 2), (1, 12), (10, 10), (7, 1)],
+        *[(1, 7), (5, 6), (4, 0), (0, 4)],  # these show up rounding
+    ],
     more_cases=[(12, 0), (2, 15), (15, 15), (9, 6), (4, 4), (1, 0)],
     judge=_judge_zebra,
     hints=[
@@ -250,6 +262,16 @@ def far_moves(start, target, walls):
 '''
 
 
+# Only a long way shows up an order, or a guess, that is nearly right. The last two are detours:
+# one begins by going away from the target, and one goes far round a barrier.
+_TRAPS = [
+    ((0, 0), (-24, -45), {(-23, -43)}),
+    ((0, 0), (-50, 21), {(-2, 1)}),
+    ((0, 0), (8, -7), {(-2, -1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)}),
+    ((0, 0), (3, 0), set(product((1, 2), range(-8, 9)))),
+]
+
+
 def _far_journeys(hidden: bool = False) -> Iterator[Case]:
     random = Random(hidden)
     if not hidden:
@@ -262,6 +284,8 @@ def _far_journeys(hidden: bool = False) -> Iterator[Case]:
     for walls in (0, 0, 5, 10, 15, 20, 25, 30) * 3:
         start, target, *others = random.sample(near, 2 + walls)
         yield start, target, set(others)
+    if not hidden:
+        yield from _TRAPS
     yield ((7, 3), (-193, 403), {(-192, 401)}) if hidden else ((0, 0), (400, 200), {(398, 199)})
 
 

@@ -40,7 +40,10 @@ FIX_NOTES = Exercise(
     """,
     starter=changed(_NUMBERS, "question = (key, hops)", "question = key"),
     solution=_NUMBERS,
-    cases=[(1, 0), (1, 1), (5, 1), (1, 2), (1, 3), (4, 3), (0, 4), (6, 5), (2, 10), (1, 40)],
+    cases=[
+        *[(1, 0), (1, 1), (5, 1), (1, 2), (1, 3), (4, 3), (0, 4), (6, 5)],
+        *[(2, 10), (2, 24), (1, 40)],
+    ],
     more_cases=[(7, 4), (9, 7), (5, 30), (4, 38)],
     hints=[
         "Is the answer for key 6 with 1 hop the same as for key 6 with 3 hops?",
@@ -92,6 +95,9 @@ NEXT_WORDS = Exercise(
         ("at", ["at", "an", "on"]),
         ("cat", ["act", "cut", "dog", "cat", "bat"]),
         *[(word, _WORDS) for word in _WORDS[:5]],
+        ("cat", ["dog"]),
+        ("tot", ["too", "not", "tat"]),  # a letter may stand in a word twice
+        ("stone", ["stony", "story", "shone"]),
     ],
     more_cases=[("a", ["a", "i"]), *[(word, _WORDS) for word in _WORDS[5:]]],
     hints=[
@@ -166,7 +172,7 @@ class Jugs:
 _FEWEST = '''
 from collections import deque
 
-from knightlab.course.lesson13 import AddOrDouble, Jugs, Maze  # noqa: F401
+from knightlab.course.lesson13 import AddOrDouble, Jugs, Maze
 
 
 def fewest_steps(start, goal, neighbours):
@@ -194,6 +200,10 @@ def _puzzles(hidden: bool = False) -> Iterator[Case]:
     for side in (3, 4, 5, 6, 7, 7):
         start, goal, *walls = random.sample(Board(side).squares(), 2 + side * side // 4)
         yield start, goal, Maze(tuple(Board(side, walls=walls).to_text().split()))
+    if not hidden:
+        yield 0, 0, AddOrDouble(up_to=30)
+        yield (2, 0), (0, 3), Jugs(2, 3)  # the start is its own neighbour
+        yield (0, 0), (7, 9), Jugs(7, 11)  # a long way
 
 
 ANY_GRAPH = Exercise(
@@ -296,9 +306,10 @@ COUNT_QUEENS = Exercise(
     solution=_QUEENS,
     cases=[
         *[(n, []) for n in (1, 2, 3, 4)],
-        *[(4, [(0, 1)]), (5, []), (5, [(0, 1), (2, 2)]), (6, []), (6, [(1, 3)]), (8, [])],
+        *[(4, [(0, 1)]), (5, []), (5, [(0, 1), (2, 2)]), (6, []), (6, [(1, 3)])],
+        *[(1, [(0, 0)]), (5, [(2, 4), (4, 4)]), (6, [(0, 2), (0, 3), (1, 3)]), (8, [])],
     ],
-    more_cases=[(1, [(0, 0)]), (5, [(4, 0), (1, 2)]), (7, []), (7, [(0, 3), (5, 1), (6, 6)])],
+    more_cases=[(5, [(4, 0), (1, 2)]), (7, []), (7, [(0, 3), (5, 1), (6, 6)])],
     returns=Value(lambda n, walls: Scene(Board(n, walls=walls))),
     hints=[
         "Start from the lesson's `place`. It stops at the first answer; you must go on.",
