@@ -70,8 +70,23 @@ class Assignment:
 
 def assigned(id: str, folder: str) -> Exercise:
     """An exercise of the assignment in a folder, with all its cases. nbgrader's tests call this."""
-    exercise = find(id, {one.id: one for one in Assignment.load(Path(folder)).exercises})
+    exercise = find(id, {one.id: one for one in Assignment.load(_found(folder)).exercises})
     return replace(exercise, cases=[case.args for case in exercise.all_cases], more_cases=())
+
+
+def _found(folder: str) -> Path:
+    """The folder, or if it has moved, the nearest of its name above the running notebook.
+
+    The notebook's own folder has that name too, but holds whatever the student handed in.
+    """
+    moved = (parent / Path(folder).name for parent in Path.cwd().parent.parents)
+    for place in (Path(folder), *moved):
+        if (place / MANIFEST).is_file():
+            return place
+    raise BadInput(
+        f"The assignment is no longer in {folder}. Put that folder back, or into nbgrader's "
+        "course folder, under the same name."
+    )
 
 
 def with_own(files: Sequence[Path]) -> dict[str, Exercise]:

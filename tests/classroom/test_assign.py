@@ -3,13 +3,17 @@
 import os
 import re
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import nbformat
 import pytest
 
+from knightlab import KnightlabError
+from knightlab.classroom.assignment import assigned
 from knightlab.course import catalogue
 from knightlab.exercises import Verdict
 from tests.classroom.school import SOLUTIONS, Homework, filled, knightlab, table
@@ -134,6 +138,19 @@ def test_nbgraders_hidden_tests_hold_no_solution(tmp_path, capsys):
         )
 
 
+def test_nbgraders_tests_find_an_assignment_that_has_moved(tmp_path, capsys, monkeypatch):
+    (old := tmp_path / "old").mkdir()
+    own_homework(old, capsys, HALF)
+    course = old.rename(tmp_path / "course")
+    (running := course / "autograded" / "ann" / "hw1").mkdir(parents=True)
+    (running / "manifest.json").write_text("A file of the student's")
+    monkeypatch.chdir(running)
+    assert assigned("half", str(old / "hw1")).cases == [(4,), (8,), (7,), (100,)]
+    shutil.rmtree(course / "hw1")
+    with pytest.raises(KnightlabError, match="no longer in"):
+        assigned("half", str(old / "hw1"))
+
+
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
@@ -188,13 +205,17 @@ def test_format_1_is_still_graded_as_the_teaching_guide_says(tmp_path, capsys):
 @pytest.mark.slow
 def test_the_source_notebook_goes_through_nbgrader(tmp_path):
     wanted = "moves", "fix-path", "jump", "why-rings", OWN
-    assert knightlab("assign", *wanted, "--out", tmp_path / "hw1", "--nbgrader") == 0
-    course = tmp_path / "hw1" / "nbgrader"
-    homes = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"], str(tmp_path))
+    assert knightlab("assign", *wanted, "--out", tmp_path / "old" / "hw1", "--nbgrader") == 0
+    course = (tmp_path / "old").rename(tmp_path / "moved") / "hw1" / "nbgrader"
+    env = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"], str(tmp_path))
+    # jsonschema does without this parser of IRIs, which takes each process seconds to build.
+    (without := tmp_path / "without").mkdir()
+    (without / "rfc3987_syntax.py").write_text("raise ImportError")
+    env["PYTHONPATH"] = os.pathsep.join([str(without), str(EXAMPLES.parent)])
 
     def nbgrader(*words):
         command = [sys.executable, "-m", "nbgrader", *words]
-        subprocess.run(command, cwd=course, env=os.environ | homes, check=True)
+        subprocess.run(command, cwd=course, env=os.environ | env, check=True)
 
     nbgrader("generate_assignment", "hw1")
     release = course / "release" / "hw1" / "hw1.ipynb"
@@ -209,17 +230,12 @@ def test_the_source_notebook_goes_through_nbgrader(tmp_path):
     (submitted / "hw1.ipynb").write_bytes(filled(release, answers))
     nbgrader("autograde", "hw1")
 
-    from nbgrader.api import Gradebook
-
-    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
-        grades = {
-            g.name: g.score for g in book.find_submission_notebook("hw1", "hw1", "ann").grades
-        }
-    assert {name: score for name, score in grades.items() if score} == {
-        "moves-check": 2,
-        "fix-path-check": 2,
-        "camel-check": 2,
-    }
+    with closing(sqlite3.connect(course / "gradebook.db")) as book:
+        earned = book.execute(
+            "SELECT name, auto_score FROM grade JOIN base_cell ON base_cell.id = cell_id "
+            "WHERE auto_score"
+        )
+        assert dict(earned) == {"moves-check": 2, "fix-path-check": 2, "camel-check": 2}
 
 
 def test_the_exercise_in_the_teaching_guide_can_be_assigned(tmp_path):
