@@ -255,6 +255,7 @@ def _walled_grids(hidden: bool = False) -> Iterator[Case]:
     if not hidden:
         for text in (".", "..", ". .", ".. ..", ".#.", ". # .", ".# ..", "... ...", "... .#. ..."):
             yield text.split(), 0, 0
+        yield [".#", "#."], 1, 1
     random = Random(hidden)
     for rows, cols in [(3, 4), (4, 3), (4, 4), (4, 6), (6, 5), (6, 6)] * 2:
         row, col = random.choice([(0, 0), (0, 0), (0, 1), (1, 0)])

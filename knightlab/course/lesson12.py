@@ -265,6 +265,7 @@ def far_moves(start, target, walls):
 # Only a long way shows up an order, or a guess, that is nearly right. The last two are detours:
 # one begins by going away from the target, and one goes far round a barrier.
 _TRAPS = [
+    ((0, 0), (-8, 13), {(-1, 2)}),
     ((0, 0), (-24, -45), {(-23, -43)}),
     ((0, 0), (-50, 21), {(-2, 1)}),
     ((0, 0), (8, -7), {(-2, -1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)}),

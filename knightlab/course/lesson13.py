@@ -202,6 +202,7 @@ def _puzzles(hidden: bool = False) -> Iterator[Case]:
         yield start, goal, Maze(tuple(Board(side, walls=walls).to_text().split()))
     if not hidden:
         yield 0, 0, AddOrDouble(up_to=30)
+        yield (0, 0), (0, 2), Jugs(2, 5)
         yield (2, 0), (0, 3), Jugs(2, 3)  # the start is its own neighbour
         yield (0, 0), (7, 9), Jugs(7, 11)  # a long way
 

@@ -17,6 +17,9 @@ NO_WALL = "(row, col) not in walls"
 NEARLY_RIGHT = {
     ("fix-count", 'row[0] == "#"'): ['row[0] != "."'],
     ("finish-power", "x * smaller"): ["x * abs(smaller)"],
+    ("ways-round", 'grid[row][col] == "#"'): [
+        'grid[row][col] == "#" or grid[-1][-2:] == "#." and grid[len(grid) - 2][-1] == "#"'
+    ],
     ("fix-order", GUESS): [
         "(a + b) // 2",
         "min(a, b)",
@@ -42,6 +45,8 @@ NEARLY_RIGHT = {
         "(a * a + b * b) ** 0.5",
         "(a * a + b * b) ** 0.5 / 2",
         "a / 2 + b / 3",
+        "max(a / 2, b / 2, (b + b) / 3)",
+        "max(a / 2, b - 2, (a + b) / 3)",
         "max(a, b) / 2 + min(a, b) / 3",
         "max(a / 2, b / 2, a + b / 3)",
     ],
@@ -62,6 +67,7 @@ NEARLY_RIGHT = {
         "not dist.get(there)",
         "there not in dist and dist[here] < 15",
     ],
+    ("any-graph", "neighbours(here)"): ["neighbours(here)[-5:]"],
     ("any-graph", "here == goal"): ["goal and here == goal"],
     ("count-queens", NO_WALL): [
         f"{NO_WALL}[:2]",
