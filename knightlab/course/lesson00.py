@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from knightlab.board import Board
-from knightlab.course.sources import changed, unwritten
+from knightlab.course.sources import changed, changed_all, unwritten
 from knightlab.drawing import Scene
 from knightlab.exercises import Exercise, Mistake, Value
 from knightlab.exercises.exercise import Case
@@ -87,7 +87,7 @@ FIX_COUNT = Exercise(
     """,
     starter=changed(_COUNT_WALLS, "return count_walls", "count_walls"),
     solution=_COUNT_WALLS,
-    cases=[(row,) for row in ("", "#", ".", "##", ".#", "#.", "#.#", "...#", ".##..#.#")],
+    cases=[(row,) for row in ("", "#", ".", "##", ".#", "#.", "#.#", "...#", "N.#", ".##..#.#")],
     more_cases=[("....",), ("#####",), ("..#.#..##.#..#",)],
     hints=[
         'Which lines run for `count_walls(".")`? What does that call return?',
@@ -125,13 +125,23 @@ FINISH_POWER = Exercise(
     statement="""
         `power(2, 3)` is 2 × 2 × 2, and `power(2, 0)` is 1. Replace each `...`, without using `**`.
     """,
-    starter=changed(
-        changed(_POWER, "return 1", "return ...  # the base case"),
-        "x * smaller",
-        "...  # use `smaller`",
+    starter=changed_all(
+        _POWER, {"return 1": "return ...  # the base case", "x * smaller": "...  # use `smaller`"}
     ),
     solution=_POWER,
-    cases=[(2, 0), (2, 1), (2, 2), (2, 3), (3, 2), (5, 3), (1, 7), (0, 2), (-2, 3), (2, 20)],
+    cases=[
+        (2, 0),
+        (2, 1),
+        (2, 2),
+        (2, 3),
+        (3, 2),
+        (5, 3),
+        (1, 7),
+        (0, 2),
+        (-2, 3),
+        (-3, 2),
+        (2, 20),
+    ],
     more_cases=[(7, 0), (10, 6), (-3, 4), (2, 63)],
     hints=[
         "The statement tells you the result for `n == 0`.",
@@ -245,6 +255,7 @@ def _walled_grids(hidden: bool = False) -> Iterator[Case]:
     if not hidden:
         for text in (".", "..", ". .", ".. ..", ".#.", ". # .", ".# ..", "... ...", "... .#. ..."):
             yield text.split(), 0, 0
+        yield [".#", "#."], 1, 1
     random = Random(hidden)
     for rows, cols in [(3, 4), (4, 3), (4, 4), (4, 6), (6, 5), (6, 6)] * 2:
         row, col = random.choice([(0, 0), (0, 0), (0, 1), (1, 0)])

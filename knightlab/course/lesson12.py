@@ -6,8 +6,8 @@ from math import ceil
 from random import Random
 
 from knightlab.board import Board
-from knightlab.course.path_faults import why_no_path
-from knightlab.course.sources import changed, unwritten, with_moves
+from knightlab.course.path_faults import why_no_answer
+from knightlab.course.sources import changed, changed_all, unwritten, with_moves
 from knightlab.drawing import Scene
 from knightlab.exercises import Exercise, Mistake, Path, Trial
 from knightlab.exercises.diagnosis import patterns
@@ -90,6 +90,13 @@ _NEAR_MISSES = [
     (10, (2, 1), (9, 6), [(7, 5)]),
     (12, (0, 5), (9, 11), [(3, 8)]),
 ]
+# And these show up a guess that is a little too high.
+_HIGH_GUESSES = [
+    (5, (3, 0), (0, 0), []),
+    (11, (1, 10), (6, 0), []),
+    (12, (2, 10), (11, 1), []),
+    (14, (5, 12), (0, 1), [(1, 3), (4, 10)]),
+]
 
 
 def _journeys(hidden: bool = False) -> Iterator[Case]:
@@ -101,6 +108,8 @@ def _journeys(hidden: bool = False) -> Iterator[Case]:
             start, target, *others = random.sample(Board(n).squares(), 2 + walls)
             yield n, start, target, sorted(others)
     yield from _NEAR_MISSES[hidden::2]
+    if not hidden:
+        yield from _HIGH_GUESSES
 
 
 def _journey_scene(n: int, start: Square, target: Square, walls: list[Square]) -> Scene:
@@ -109,11 +118,7 @@ def _journey_scene(n: int, start: Square, target: Square, walls: list[Square]) -
 
 def _judge_route(trial: Trial) -> str | None:
     path, best = trial.result, trial.expected
-    if path is None:
-        return None if best is None else "It returned `None`, but there is a path."
-    if best is None:
-        return "There is no path, so the answer is `None`."
-    if (fault := why_no_path(trial, path)) or len(path) == len(best):
+    if (fault := why_no_answer(trial)) or path is None or len(path) == len(best):
         return fault
     return f"Your path has {len(path) - 1} moves, but there is one with {len(best) - 1}."
 
@@ -189,16 +194,12 @@ ZEBRA_GUESS = Exercise(
         moves that it could need: to cross `a` rows, to cross `b` columns, and to cross `a + b`
         in all. Make each as high as is safe. Fractions are fine.
     """,
-    starter='''
-def zebra_guess(a, b):
-    """A safe guess of a zebra's moves, across a gap of `a` rows and `b` columns."""
-    for_rows = ...
-    for_columns = ...
-    for_both = ...
-    return max(for_rows, for_columns, for_both)
-''',
+    starter=changed_all(_ZEBRA, {"a / 3": "...", "b / 3": "...", "(a + b) / 5": "..."}),
     solution=_ZEBRA,
-    cases=[(0, 0), (3, 2), (2, 3), (6, 0), (0, 6), (5, 5), (9, 2), (1, 12), (10, 10), (7, 1)],
+    cases=[
+        *[(0, 0), (3, 2), (2, 3), (6, 0), (0, 6), (5, 5), (9, 2), (1, 12), (10, 10), (7, 1)],
+        *[(1, 7), (5, 6), (4, 0), (0, 4)],  # these show up rounding
+    ],
     more_cases=[(12, 0), (2, 15), (15, 15), (9, 6), (4, 4), (1, 0)],
     judge=_judge_zebra,
     hints=[
@@ -209,7 +210,7 @@ def zebra_guess(a, b):
         Mistake(
             "knights-guess",
             "That is the knight's guess. A zebra jumps farther, so it may need fewer moves.",
-            changed(changed(_ZEBRA, "/ 3", "/ 2"), "/ 5", "/ 3"),
+            changed_all(_ZEBRA, {"/ 3": "/ 2", "/ 5": "/ 3"}),
         ),
         Mistake(
             "rounded-down",
@@ -261,6 +262,17 @@ def far_moves(start, target, walls):
 '''
 
 
+# Only a long way shows up an order, or a guess, that is nearly right. The last two are detours:
+# one begins by going away from the target, and one goes far round a barrier.
+_TRAPS = [
+    ((0, 0), (-8, 13), {(-1, 2)}),
+    ((0, 0), (-24, -45), {(-23, -43)}),
+    ((0, 0), (-50, 21), {(-2, 1)}),
+    ((0, 0), (8, -7), {(-2, -1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)}),
+    ((0, 0), (3, 0), set(product((1, 2), range(-8, 9)))),
+]
+
+
 def _far_journeys(hidden: bool = False) -> Iterator[Case]:
     random = Random(hidden)
     if not hidden:
@@ -273,6 +285,8 @@ def _far_journeys(hidden: bool = False) -> Iterator[Case]:
     for walls in (0, 0, 5, 10, 15, 20, 25, 30) * 3:
         start, target, *others = random.sample(near, 2 + walls)
         yield start, target, set(others)
+    if not hidden:
+        yield from _TRAPS
     yield ((7, 3), (-193, 403), {(-192, 401)}) if hidden else ((0, 0), (400, 200), {(398, 199)})
 
 
