@@ -54,6 +54,8 @@ def install(extra: str) -> None:
     # Python reads a .pth file in the system's code page, so keep the user's name out of it.
     for pointer in VENV.glob("[Ll]ib/**/site-packages/*knightlab*.pth"):
         pointer.write_text(os.path.relpath(HOME, pointer.parent))
+    # As pip does for other packages. With PYTHONDONTWRITEBYTECODE, each process would do it again.
+    subprocess.call([str(PYTHON), "-m", "compileall", "-qq", "knightlab"], cwd=HOME)
     receipt.write_text(wanted)
 
 

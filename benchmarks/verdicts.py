@@ -39,12 +39,18 @@ def share(work: str, found: list[object], at_least: float) -> Row:
 
 def rows() -> Iterator[Row]:
     answers = json.loads(Path(__file__).with_name("wrong_answers.json").read_text("utf-8"))
-    leads, times = [], []
+    leads, others, times = [], [], []
     for answer in answers:
         verdict, seconds = diagnosed(find(answer["exercise"]), answer["code"])
-        leads.append(verdict.line in answer["lines"] if verdict.line else verdict.mistake)
+        labelled = verdict.line in answer["lines"]
+        raised = verdict.trial and verdict.diagnosis.place == verdict.trial.run.place
+        leads.append(labelled if verdict.line else verdict.mistake)
+        others.append(bool(verdict.line and not labelled and not raised))
         times.append(seconds)
     yield share("A labelled line, or a cause and no line", leads, 0.75)
+    astray = sum(others) / len(others)
+    measured = f"{sum(others)} of {len(others)}: {astray:.1%}"
+    yield Row("Another line, which did not raise", measured, "under 2%", astray < 0.02)
     mean = sum(times) / len(times)
     yield Row("Diagnosis", f"{mean:.2f} s, at most {max(times):.1f} s", "about 2 s", max(times) < 3)
 

@@ -120,7 +120,7 @@ def _add_teachers_commands(commands: Any) -> None:
         "--seconds", type=_positive, metavar="N", help="the time limit for each answer"
     )
     grade.add_argument(
-        "--jobs", type=_positive, metavar="N", help="answers to run at once; default: one a core"
+        "--jobs", type=_positive, metavar="N", help="students to grade at once; default: one a core"
     )
     grade.set_defaults(run=_grade)
 

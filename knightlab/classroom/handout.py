@@ -10,8 +10,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from knightlab.classroom.assignment import EXAMPLES_SHOWN as EXAMPLES_SHOWN
-from knightlab.classroom.assignment import MANIFEST, Assignment, with_own
+from knightlab.classroom.assignment import EXAMPLES_SHOWN, MANIFEST, Assignment, with_own
 from knightlab.classroom.own_exercises import try_out
 from knightlab.classroom.report.scores import ADJUST
 from knightlab.course import catalogue, find

@@ -3,7 +3,6 @@
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import replace
 from itertools import islice, pairwise
 
 import nbformat
@@ -13,7 +12,9 @@ import pytest
 import knightlab as kl
 from knightlab.course import catalogue
 from knightlab.distances import jump, jump_once
+from knightlab.exercises.capture import capture
 from knightlab.exercises.cells import exercise_cells
+from knightlab.exercises.judging import judge
 from knightlab.exercises.runs import plain
 
 EXERCISES = catalogue()
@@ -29,8 +30,8 @@ EXAMPLES = [
 @pytest.mark.parametrize("id", CHECKED)
 def test_the_solution_passes_on_the_graders_cases_too_and_the_starter_is_not_attempted(id):
     exercise = EXERCISES[id]
-    harder = replace(exercise, cases=[case.args for case in exercise.all_cases], seconds=30)
-    verdict = kl.check(harder, exercise.answer(exercise.solution))
+    solution = capture(exercise.answer(exercise.solution), exercise.name)
+    verdict = judge(exercise, solution, hidden=True)
     assert verdict.passed and not verdict.borrowed, verdict
     verdict = kl.check(id, exercise.answer(exercise.starter))
     assert verdict.status == "not attempted" and "Not attempted yet" in verdict.message

@@ -242,6 +242,7 @@ def test_no_result_is_so_odd_that_the_checker_fails(result):
         ("tour", "in counts:", "in [min(counts, key=counts.get)]:", "nothing-to-choose"),
     ],
 )
+@pytest.mark.usefixtures("short_search")
 def test_a_slip_of_python_is_explained(id, right, slip, mistake):
     exercise = catalogue()[id]
     assert right in exercise.solution

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from knightlab.classroom.assignment import EXAMPLES_SHOWN
 from knightlab.classroom.intake.candidates import MAX_CANDIDATES, Candidate, Code
 from knightlab.classroom.intake.code import TopLevel, parse
 from knightlab.classroom.intake.notebooks import Cell, where
@@ -117,8 +118,6 @@ def _doubt_of_a_pass(chosen: Try, tries: Sequence[Try]) -> str:
 
 def _fails_beyond_the_check(verdict: Verdict) -> bool:
     """The check of a teacher's own exercise tries only a few examples."""
-    from knightlab.classroom.handout import EXAMPLES_SHOWN  # that module is slow to import
-
     cases = verdict.exercise.shown_cases
     checked = len(cases if verdict.exercise.id in catalogue() else cases[:EXAMPLES_SHOWN])
     return verdict.trial is not None and verdict.cases_right >= checked
