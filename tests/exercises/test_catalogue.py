@@ -16,6 +16,7 @@ from knightlab.exercises.capture import capture
 from knightlab.exercises.cells import exercise_cells
 from knightlab.exercises.judging import judge
 from knightlab.exercises.runs import plain
+from tests.oracle import expected_grid, knight_graph
 
 EXERCISES = catalogue()
 CHECKED = [id for id, exercise in EXERCISES.items() if exercise.kind != "explain"]
@@ -93,38 +94,25 @@ def test_the_predictions_are_what_really_happens():
     assert expected("predict-once") == plain(dist)
 
 
-def graph_of(board):
-    graph = nx.Graph()
-    graph.add_nodes_from(squares := board.squares())
-    graph.add_edges_from(
-        (a, b) for a in squares for b in squares if abs((a[0] - b[0]) * (a[1] - b[1])) == 2
-    )
-    return graph
-
-
 def map_by_networkx(board, start, limit=None):
-    found = nx.single_source_shortest_path_length(graph_of(board), start, cutoff=limit)
-    return tuple(
-        tuple(-2 if (r, c) in board.walls else found.get((r, c), -1) for c in range(board.cols))
-        for r in range(board.rows)
-    )
+    return plain(expected_grid(board, start, limit))
 
 
 def agrees_with_networkx(id, case):
     board, start, args = case.board, case.setting.knight, case.args
     match id:
         case "moves":
-            return set(case.expected) == set(graph_of(board)[start])
+            return set(case.expected) == set(knight_graph(board)[start])
         case "jump" | "fix-once" | "fix-queue" | "bfs":
             return case.expected == map_by_networkx(board, start)
         case "fix-limit":
             return case.expected == map_by_networkx(board, start, args[-1])
         case "reachable":
-            return case.expected == len(nx.node_connected_component(graph_of(board), start))
+            return case.expected == len(nx.node_connected_component(knight_graph(board), start))
         case "audit":
             return case.expected == (plain(args[0]) == map_by_networkx(board, start))
     start = start or next((r, c) for r, c in board.squares() if args[0][r][c] == 0)
-    graph, target = graph_of(board), case.setting.target
+    graph, target = knight_graph(board), case.setting.target
     if not nx.has_path(graph, start, target):
         return not case.expected
     match id:

@@ -12,14 +12,13 @@ from knightlab.course import catalogue
 from knightlab.exercises.runs import finished
 from knightlab.exercises.trials import assess
 from knightlab.tours import Ride, backtrack, why_no_tour
-from tests.tours import oracles
+from tests.oracle import knight_graph
 
 EXERCISES = [exercise for exercise in catalogue().values() if exercise.lesson >= 7]
 
 
 def graph_of(rows, cols, walls=()):
-    squares = oracles.free_squares(kl.Board(rows, cols, walls))
-    return nx.Graph({a: [b for b in squares if oracles.is_move(a, b)] for a in squares})
+    return knight_graph(kl.Board(rows, cols, walls))
 
 
 def paths_from(graph, start):
