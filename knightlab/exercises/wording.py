@@ -54,6 +54,7 @@ CLUES = {
     "decided by you": "Your code gives its answer in line {line}, when `{values}`.",
     "decided": "What decides this case comes up at `{values}`.",
     "endless loop": "On this case it never gets out of the loop that begins in line {line}.",
+    "endless recursion": "The call in line {line} is made again and again. What should stop it?",
     "unused": "Your code never uses `{name}`.",
     "kept": "`{name}` lives on from one call to the next.",
 }
@@ -65,11 +66,11 @@ QUESTIONS = {
     "does it do the whole job?",
     "kept": "When is this made, and how often? What is in it when the second call begins?",
     "endless loop": "What should change in each turn, so that this loop ends?",
-    "endless recursion": "This call is made again and again. What should stop it?",
     "wrong call": "That call returns from here. Work out by hand what it should return.",
     "wrong sort": "What sort of thing does the task ask for, and what does this line give?",
     "always wrong": "Every case that leaves by this line is wrong. Which cases get here, and what "
     "should they return?",
+    "after the loop": "The loop above is over by now. Which item does its variable still hold?",
     "comparison": "For which values should this test be true? Try it at the very boundary.",
     "and or": "Must all the parts of this test hold, or is one of them enough?",
     "test": "Say in words when this should be true. Is that what it says?",

@@ -187,10 +187,28 @@ class TestClues:
         line = cell.split("\n").index("    while waiting:") + 1
         assert f"the loop that begins in line {line}" in repr(verdict) and verdict.line is None
 
+    def test_an_endless_recursion(self):
+        verdict, _ = check(POWER, "n == 0", "n == 9")
+        assert "The call in line 4 is made again" in repr(verdict) and verdict.line is None
+        assert verdict.mistake == "no-base-case"
+
     def test_a_loop_whose_test_cannot_change(self):
         loop = "place = 0\n    while place < len(numbers):\n        number = numbers[place]"
         verdict, cell = check(TOTAL, "for number in numbers:", loop)
         assert marked(verdict, cell) == "while place < len(numbers):"
+
+    @pytest.mark.parametrize(
+        ("old", "new", "line", "mistake"),
+        [
+            ("            result += n", "            pass\n    result += n", "result += n", None),
+            ("    return result", "        return result", "return result", "returns-early"),
+            ("= 0\n", "= 1\n    copy = numbers.sort()\n", "copy =", "append-returns-none"),
+        ],
+    )
+    def test_a_line_that_can_hardly_be_right(self, old, new, line, mistake):
+        verdict, cell = check(replace(TOTAL, cases=TOTAL.cases[1:]), old, new)
+        assert marked(verdict, cell).startswith(line) and verdict.mistake == mistake
+        assert wording.question(verdict) in repr(verdict)
 
     def test_the_line_that_raised(self):
         verdict, cell = check(TOTAL, "result += number", "result += numbers")

@@ -97,6 +97,7 @@ def _is_stuck(loop: ast.While) -> bool:
 
 
 def _endless_recursion(evidence: Evidence, program: Program) -> Clue | None:
+    """The call that repeats. It is not blamed: as often, the test that should stop it is wrong."""
     lines = Watch(evidence.runner(), program, [evidence.first]).lines[0]
     late = set(lines[len(lines) // 2 :])
     places = {
@@ -106,7 +107,7 @@ def _endless_recursion(evidence: Evidence, program: Program) -> Clue | None:
         if isinstance(call, ast.Call) and getattr(call.func, "id", "") == function.name
     }
     places &= late
-    return Clue("endless recursion", {}, places.pop()) if len(places) == 1 else None
+    return Clue("endless recursion", {"line": places.pop().line}) if len(places) == 1 else None
 
 
 def first_wrong_write(recording: Trace, trial: Trial) -> int | None:

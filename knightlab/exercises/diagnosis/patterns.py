@@ -50,15 +50,15 @@ def may_return_none(tree: ast.AST) -> bool:
     """Has a function that returns values a bare `return` too, or a way to its end?"""
     functions = (n for n in ast.walk(tree) if isinstance(n, ast.FunctionDef) and returns_a_value(n))
     return uses_result_of_in_place_method(tree) or any(
-        not _ends_in_return(function.body)
+        not ends_in_return(function.body)
         or any(isinstance(n, ast.Return) and not n.value for n in ast.walk(function))
         for function in functions
     )
 
 
-def _ends_in_return(block: list[ast.stmt]) -> bool:
+def ends_in_return(block: list[ast.stmt]) -> bool:
     if block and isinstance(last := block[-1], ast.If):
-        return _ends_in_return(last.body) and _ends_in_return(last.orelse)
+        return ends_in_return(last.body) and ends_in_return(last.orelse)
     return bool(block) and isinstance(block[-1], ast.Return)
 
 

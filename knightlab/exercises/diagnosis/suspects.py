@@ -2,13 +2,15 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from knightlab.exercises.diagnosis.clues import Clue, is_inside, nodes_of
 from knightlab.exercises.diagnosis.evidence import Evidence
-from knightlab.exercises.diagnosis.patterns import returns_a_value
+from knightlab.exercises.diagnosis.patterns import IN_PLACE, ends_in_return, returns_a_value
 from knightlab.exercises.diagnosis.watching import Watch
 from knightlab.exercises.program import Place, Program
+from knightlab.exercises.results import Trial
 
 _MOST_WATCHED = 24  # cases
 _MAKES_A_COPY = ("sorted", "reversed", "list", "tuple", "min", "max")
@@ -19,40 +21,38 @@ def find_suspect(evidence: Evidence, program: Program) -> Clue | None:
         return None
     trials = [evidence.first, *evidence.trials[:: 1 + len(evidence.trials) // _MOST_WATCHED]]
     watch = Watch(evidence.runner(), program, trials)
-    for kind, place in (*_dropped_results(program), *_changes_while_looping(program)):
-        if place in watch.lines[0]:
-            return Clue(kind, {}, place)
+    reached = {p for t, lines in zip(trials, watch.lines, strict=True) if t.fault for p in lines}
+    for find in (_dropped_results, _nones_kept, _changes_while_looping, _loops_misused):
+        for kind, place in find(program):
+            if place in reached:
+                return Clue(kind, {}, place)
+    return _wrong_exit(evidence, program, trials, watch) or _unused_parameter(evidence, program)
+
+
+def _wrong_exit(
+    evidence: Evidence, program: Program, trials: list[Trial], watch: Watch
+) -> Clue | None:
+    """A `return` that gives the wrong sort of thing, or an early one that is never right."""
+    returns = list(nodes_of(program, ast.Return))
     exits = [
-        next(
-            (p for p, node in nodes_of(program, ast.Return) if is_inside(lines[-1], p, node)), None
-        )
-        if lines and run.ended_well
-        else None
-        for lines, run in zip(watch.lines, watch.runs, strict=True)
+        next((p for p, node in returns if lines and is_inside(lines[-1], p, node)), None)
+        for lines in watch.lines
     ]
-    if exits[0] and evidence.exercise.fills is None:
-        if all(_sort_of(t.run.result) != _sort_of(t.expected) != "none" for t in evidence.failures):
-            return Clue("wrong sort", {}, exits[0]) if evidence.first.result is not None else None
-        same_way = [trial for trial, out in zip(trials, exits, strict=True) if out == exits[0]]
-        early = exits[0] != max(
-            p for p, _ in nodes_of(program, ast.Return) if p.cell == exits[0].cell
-        )
-        others_pass = all(
-            not t.fault for t, out in zip(trials, exits, strict=True) if out != exits[0]
-        )
-        if early and others_pass and len(same_way) > 2 and all(t.fault for t in same_way):
-            return Clue("always wrong", {}, exits[0])
-    return _unused_parameter(evidence, program)
+    exits = [out if run.ended_well else None for out, run in zip(exits, watch.runs, strict=True)]
+    if not (taken := exits[0]) or evidence.exercise.fills is not None:
+        return None
+    if all(_sort_of(t.run.result) != _sort_of(t.expected) != "none" for t in evidence.failures):
+        return Clue("wrong sort", {}, taken) if evidence.first.result is not None else None
+    is_early = taken != max(place for place, _ in returns if place.cell == taken.cell)
+    explains = all(bool(t.fault) == (out == taken) for t, out in zip(trials, exits, strict=True))
+    is_common = exits.count(taken) > 2
+    return Clue("always wrong", {}, taken) if is_early and explains and is_common else None
 
 
 def _sort_of(value: Any) -> str:
-    return (
-        "number"
-        if isinstance(value, int | float)
-        else "none"
-        if value is None
-        else type(value).__name__
-    )
+    if isinstance(value, int | float):
+        return "number"
+    return "none" if value is None else type(value).__name__
 
 
 def _dropped_results(program: Program) -> Iterator[tuple[str, Place]]:
@@ -68,7 +68,7 @@ def _dropped_results(program: Program) -> Iterator[tuple[str, Place]]:
 
 def _only_computes(function: ast.FunctionDef) -> bool:
     """Does it return a value, and change nothing outside itself, as far as can be seen?"""
-    own = {n.id for n in ast.walk(function) if isinstance(n, ast.Name) and type(n.ctx) is ast.Store}
+    own = _names(function, ast.Store)
     for node in ast.walk(function):
         match node:
             case ast.Subscript(ctx=ast.Store()) | ast.Global() | ast.Nonlocal():
@@ -78,12 +78,43 @@ def _only_computes(function: ast.FunctionDef) -> bool:
     return returns_a_value(function)
 
 
+def _nones_kept(program: Program) -> Iterator[tuple[str, Place]]:
+    """As in `path = path.append(square)`."""
+    own = {function.name for _, function in nodes_of(program, ast.FunctionDef)}
+    for place, node in nodes_of(program, ast.Assign, ast.Return):
+        match node.value:
+            case ast.Call(ast.Attribute(ast.Name(home), method)) if method in {*IN_PLACE} - own:
+                if home not in ("np", *program.imports):  # `np.sort` does give a result
+                    yield "gives none", place
+
+
+def _loops_misused(program: Program) -> Iterator[tuple[str, Place]]:
+    """A loop that cannot get to its second turn; or its variable, read once it is over."""
+    for place, loop in nodes_of(program, ast.For):
+        if ends_in_return(loop.body) and not _has(loop, ast.Continue):
+            last = max(n.lineno for n in ast.walk(loop) if isinstance(n, ast.Return))
+            yield "returns early", place._replace(line=last)
+    for place, owner in nodes_of(program, ast.FunctionDef, ast.For, ast.While):
+        for loop, following in pairwise(owner.body):
+            if isinstance(loop, ast.For) and not _has(loop, ast.Break):
+                stale = _names(loop.target, ast.Store) - _names(following, ast.Store)
+                if stale & _names(following, ast.Load) and not hasattr(following, "body"):
+                    yield "after the loop", place._replace(line=following.lineno)
+
+
+def _has(tree: ast.AST, *types: type) -> bool:
+    return any(isinstance(node, types) for node in ast.walk(tree))
+
+
+def _names(tree: ast.AST, use: type) -> set[str]:
+    return {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and type(n.ctx) is use}
+
+
 def _changes_while_looping(program: Program) -> Iterator[tuple[str, Place]]:
     for place, loop in nodes_of(program, ast.For):
-        parts = list(ast.walk(loop))
-        calls = [ast.unparse(node.func) for node in parts if isinstance(node, ast.Call)]
+        calls = [ast.unparse(node.func) for node in ast.walk(loop) if isinstance(node, ast.Call)]
         shrinks = {f"{ast.unparse(loop.iter)}.{method}" for method in ("remove", "pop")} & {*calls}
-        if shrinks and not any(isinstance(node, ast.Break | ast.Return) for node in parts):
+        if shrinks and not _has(loop, ast.Break, ast.Return):
             yield "loop over a copy", place
 
 
