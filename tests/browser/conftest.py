@@ -1,11 +1,12 @@
-"""One JupyterLab and one Chromium serve all the browser tests."""
+"""One JupyterLab, loaded once in one window of Chromium, serves all the browser tests."""
 
 import os
-from contextlib import contextmanager
 
 import pytest
 
 from tests.browser import jupyterlab
+
+SIZE = {"width": 1280, "height": 900}
 
 
 @pytest.fixture(scope="session")
@@ -25,34 +26,43 @@ def server(chromium, tmp_path_factory):
         yield running
 
 
-@contextmanager
-def window(chromium, **options):
+@pytest.fixture(scope="session")
+def profile(chromium):
+    """Its tabs share a cache."""
     from playwright.sync_api import expect
 
     expect.set_options(timeout=30_000)
-    page = chromium.new_page(**{"viewport": {"width": 1280, "height": 900}} | options)
-    yield page
-    jupyterlab.close_kernel(page)
-    page.close()
+    return chromium.new_context(viewport=SIZE, permissions=["clipboard-read", "clipboard-write"])
+
+
+@pytest.fixture(scope="session")
+def window(profile):
+    return profile.new_page()
 
 
 @pytest.fixture
-def page(chromium, server):
-    """A 1280-pixel window."""
-    with window(chromium) as page:
-        yield page
+def page(window):
+    """The tab that the tests share. It gets its size back after each."""
+    yield window
+    window.set_viewport_size(SIZE)
+
+
+@pytest.fixture
+def new_tab(profile):
+    """For a page other than that JupyterLab."""
+    with profile.new_page() as tab:
+        yield tab
 
 
 @pytest.fixture(scope="module")
-def labs(chromium, server, request):
+def labs(server, window, request):
     """The labs of the module's `LABS`, by name. To save time they share one notebook."""
     sources = request.module.LABS
-    with window(chromium, **getattr(request.module, "WINDOW", {})) as page:
-        server.open(page, server.write("import knightlab as kl", *sources.values()))
-        jupyterlab.run_all(page)
-        page.locator(".kl-status[role=status]").nth(len(sources) - 1).wait_for(state="attached")
-        cells = page.locator(".jp-CodeCell")
-        yield {name: cells.nth(n).locator(".kl-lab") for n, name in enumerate(sources, start=1)}
+    server.open(window, server.write("import knightlab as kl", *sources.values()))
+    jupyterlab.run_all(window)
+    window.locator(".kl-status[role=status]").nth(len(sources) - 1).wait_for(state="attached")
+    cells = window.locator(".jp-CodeCell")
+    return {name: cells.nth(n).locator(".kl-lab") for n, name in enumerate(sources, start=1)}
 
 
 @pytest.fixture

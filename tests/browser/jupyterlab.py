@@ -17,6 +17,34 @@ SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
     "docmanager-extension/plugin": {"autosave": False},
 }
+# These only take time to load. The first three come with the tools for tests and for the site.
+UNUSED_IN_THE_PAGE = [
+    "@jupyter/nbgrader",
+    "@jupyterlite/pyodide-kernel-extension",
+    "@jupyter-notebook/lab-extension",
+    "@jupyterlab/debugger-extension",
+    "@jupyterlab/lsp-extension",
+    "@jupyterlab/extensionmanager-extension",
+    "@jupyterlab/terminal-extension",
+    "@jupyterlab/apputils-extension:announcements",
+    "@jupyterlab/apputils-extension:splash",
+]
+UNUSED_IN_THE_SERVER = [
+    "jupyter_lsp",
+    "jupyter_server_terminals",
+    "nbgrader.server_extensions.formgrader",
+    "nbgrader.server_extensions.validate_assignment",
+    "nbgrader.server_extensions.assignment_list",
+    "nbgrader.server_extensions.course_list",
+]
+CONFIG = {
+    "labconfig/page_config": {"disabledExtensions": dict.fromkeys(UNUSED_IN_THE_PAGE, True)},
+    "jupyter_server_config": {
+        "ServerApp": {"jpserver_extensions": dict.fromkeys(UNUSED_IN_THE_SERVER, False)}
+    },
+}
+# Even with no window, Chromium would load a page of its own for each address bar.
+NO_ADDRESS_BAR = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
 KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
 
 
@@ -30,7 +58,9 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=find_chromium())
+        chromium = playwright.chromium.launch(
+            executable_path=find_chromium(), args=[NO_ADDRESS_BAR]
+        )
         yield chromium
         chromium.close()
 
@@ -40,9 +70,9 @@ def server(scratch, command=(sys.executable, "-m", "knightlab")):
     """Run `knightlab start` on scratch/lessons, with settings of its own. Yields a Server."""
     scratch = Path(scratch)
     for plugin, values in SETTINGS.items():
-        file = scratch / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(values))
+        _write(scratch / f"settings/@jupyterlab/{plugin}.jupyterlab-settings", json.dumps(values))
+    for name, values in CONFIG.items():
+        _write(scratch / f"config/{name}.json", json.dumps(values))
     places = {
         "JUPYTERLAB_SETTINGS_DIR": "settings",
         "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
@@ -51,9 +81,9 @@ def server(scratch, command=(sys.executable, "-m", "knightlab")):
         "JUPYTER_RUNTIME_DIR": "runtime",
         "IPYTHONDIR": "ipython",
     }
-    for stale in (scratch / "runtime").glob("jpserver-*.json"):  # of an earlier server here
-        stale.unlink()
-    env = os.environ | {name: str(scratch / place) for name, place in places.items()}
+    env = quick_environment(scratch) | {
+        name: str(scratch / place) for name, place in places.items()
+    }
     flags = [
         "--no-browser",
         "--port=0",
@@ -68,6 +98,21 @@ def server(scratch, command=(sys.executable, "-m", "knightlab")):
         yield Server(scratch / "lessons", _wait_for(process, scratch))
     finally:
         stop(process)
+
+
+def quick_environment(scratch):
+    """Variables that spare a Jupyter program the import of rfc3987_syntax, which takes 2 s.
+
+    jsonschema needs it only to check IRIs, and does without.
+    """
+    _write(scratch / "hidden/rfc3987_syntax.py", "raise ImportError")
+    path = [str(scratch / "hidden"), os.environ.get("PYTHONPATH")]
+    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, path))}
+
+
+def _write(file, text):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(text)
 
 
 def stop(process):
@@ -93,24 +138,33 @@ class Server:
     def __init__(self, folder, info):
         self.folder, self.info = folder, info
 
-    def write(self, *sources):
+    def write(self, *sources, name=None):
         """Save a new notebook with these code cells, and return its name."""
-        name = f"scratch-{len(list(self.folder.iterdir()))}.ipynb"
+        name = name or f"scratch-{len(list(self.folder.iterdir()))}.ipynb"
         notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, self.folder / name)
         return name
 
+    def url(self, path=""):
+        return f"{self.info['url']}{path}?token={self.info['token']}"
+
     def open(self, page, name):
-        """Open a notebook, and wait until its kernel is ready."""
-        workspace = f"lab/workspaces/w{time.monotonic_ns()}"
-        page.goto(f"{self.info['url']}{workspace}/tree/{name}?token={self.info['token']}")
+        """Open a notebook, alone, and wait until its kernel is ready.
+
+        JupyterLab takes longer to load than most tests take to run, so a page that has it keeps it.
+        """
+        if page.url.startswith(self.info["url"]):
+            close_notebooks(page)
+            command(page, "docmanager:open", path=name)
+        else:
+            page.goto(self.url(f"lab/workspaces/w{time.monotonic_ns()}/tree/{name}"))
         wait_until_idle(page)
 
 
 def wait_until_idle(page):
     ready = f"{KERNEL}?.connectionStatus === 'connected' && {KERNEL}.status === 'idle'"
-    page.wait_for_function(ready, timeout=120_000)
+    page.wait_for_function(ready, timeout=120_000, polling=50)
 
 
 def command(page, name, **args):
@@ -124,22 +178,61 @@ def run_all(page):
     wait_until_idle(page)
 
 
-def close_kernel(page):
-    page.evaluate("async () => { await window.jupyterapp?.serviceManager.sessions.shutdownAll(); }")
+def close_notebooks(page):
+    """Close them without saving, and have every kernel end."""
+    page.evaluate("""async () => {
+        const { shell, serviceManager: { sessions } } = window.jupyterapp;
+        for (const tab of [...shell.widgets("main")]) if (tab.context) tab.dispose();
+        await sessions.refreshRunning();
+        for (const { id } of [...sessions.running()]) sessions.shutdown(id).catch(() => {});
+    }""")
+
+
+@contextmanager
+def dark_theme(page):
+    def change(theme, light):
+        command(page, "apputils:change-theme", theme=theme)
+        page.locator(f'body[data-jp-theme-light="{light}"]').wait_for(state="attached")
+
+    change("JupyterLab Dark", "false")
+    try:
+        yield
+    finally:
+        change("JupyterLab Light", "true")
 
 
 def slider(lab, name):
     return lab.get_by_role("slider", name=name, exact=True)
 
 
-def swipe(page, start, end):
-    """Draw a finger from one (x, y) to another."""
-    session = page.context.new_cdp_session(page)
-    for step, kind in enumerate(["touchStart", *["touchMove"] * 8]):
-        x, y = (a + (b - a) * step / 8 for a, b in zip(start, end, strict=True))
-        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
-    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    session.detach()
+class Finger:
+    """Makes a page a touch screen, until `close`."""
+
+    def __init__(self, page):
+        self.session = page.context.new_cdp_session(page)
+        self.session.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+
+    def close(self):
+        self.session.send("Emulation.setTouchEmulationEnabled", {"enabled": False})
+        self.session.detach()
+
+    def tap(self, element):
+        element.hover(trial=True)  # waits until it is in sight, and stands still
+        self._touch("touchStart", centre(element))
+        self._touch("touchEnd")
+
+    def swipe(self, start, end):
+        """From one (x, y) to another."""
+        self._touch("touchStart", start)
+        for step in range(1, 9):
+            self._touch(
+                "touchMove", [a + (b - a) * step / 8 for a, b in zip(start, end, strict=True)]
+            )
+        self._touch("touchEnd")
+
+    def _touch(self, kind, *points):
+        touches = [{"x": x, "y": y} for x, y in points]
+        self.session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
 
 
 def centre(element):

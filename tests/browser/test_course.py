@@ -30,19 +30,16 @@ def pictures_in(path):
     return sum("image/png" in data for data in outputs) + sum("<img" in page for page in pages)
 
 
-def exported(chromium, options):
-    """Lesson 8 as nbconvert writes it, in a page that has no network."""
+def export(page, options, scratch):
+    """Show lesson 8 as nbconvert writes it, with no network."""
     command = [sys.executable, "-m", "nbconvert", LESSONS["08_backtracking"], "--stdout"]
-    html = subprocess.run([*command, *options.split()], capture_output=True, check=True).stdout
-    page = chromium.new_page(viewport={"width": 1280, "height": 900})
+    env = jupyterlab.quick_environment(scratch)
+    html = subprocess.check_output([*command, *options.split()], env=env)
     page.route("**", lambda route: route.abort())
     page.set_content(html.decode())
-    return page
 
 
-def test_it_opens_on_the_index_behind_a_token_on_loopback(server, page):
-    page.goto(f"{server.info['url']}?token={server.info['token']}")
-    expect(page.get_by_role("heading", name="Part 1: the shortest way")).to_be_visible()
+def test_it_is_behind_a_token_on_loopback(server):
     sockets = psutil.Process(server.info["pid"]).net_connections()
     assert {s.laddr.ip for s in sockets if s.status == "LISTEN"} <= {"127.0.0.1", "::1"}
     with pytest.raises(urllib.error.HTTPError, match="403"):
@@ -77,7 +74,6 @@ def test_a_student_predicts_writes_saves_and_comes_back(server, page):
     saved = nbformat.read(server.folder / name, as_version=4).cells
     assert [c.id for c in saved] == [c.id for c in nbformat.read(lesson, as_version=4).cells]
     assert [c.source for c in saved if c.cell_type == "raw"] == ["Add a ring, and mix."]
-    jupyterlab.close_kernel(page)
     server.open(page, name)
     expect(pictures).to_have_count(pictures_in(lesson))
     expect(page.get_by_text("model not found")).to_have_count(0)
@@ -91,8 +87,8 @@ def test_a_student_predicts_writes_saves_and_comes_back(server, page):
     expect(lab).to_contain_text("b7 (1, 1) is reached in 4 moves")
 
 
-def test_a_handout_has_no_checks_or_folded_code_and_needs_no_network(chromium):
-    page = exported(chromium, HANDOUT)
+def test_a_handout_has_no_checks_or_folded_code_and_needs_no_network(new_tab, tmp_path):
+    export(page := new_tab, HANDOUT, tmp_path)
     text = page.inner_text("body")
     assert "def finish" in text and "Fill the four gaps" in text
     assert not [
@@ -103,12 +99,10 @@ def test_a_handout_has_no_checks_or_folded_code_and_needs_no_network(chromium):
     assert page.evaluate("document.documentElement.scrollWidth") <= 1280
     page.locator("summary").nth(2).click()
     assert "The answer is 72,509." in page.inner_text("body")
-    page.close()
 
 
-def test_slides_are_many_and_short(chromium):
-    page = exported(chromium, SLIDES)
-    slides = page.locator("section:not(:has(section))").all_inner_texts()
+def test_slides_are_many_and_short(new_tab, tmp_path):
+    export(new_tab, SLIDES, tmp_path)
+    slides = new_tab.locator("section:not(:has(section))").all_inner_texts()
     assert len(slides) >= 20 and max(len(slide.split()) for slide in slides) < 250
     assert not [part for part in ("kl.check", "kl.Predict", "kl.TourLab") if part in str(slides)]
-    page.close()

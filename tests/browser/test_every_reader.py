@@ -1,13 +1,14 @@
 """Both themes, narrow windows, screen readers, the keyboard, touch, and Notebook 7."""
 
 import re
+from contextlib import closing
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser import jupyterlab
-from tests.browser.jupyterlab import centre, slider, square, swipe
+from tests.browser.jupyterlab import Finger, centre, slider, square
 
 LABS = {
     "bug": "kl.DistanceLab(kl.Board(8, walls=['f2']), target='c7', limit=3, bug=True)",
@@ -21,7 +22,6 @@ LABS = {
     "puzzles": "kl.Puzzles(kl.Board(5), start='a1')",
     "arrange": "lab = kl.Arrange('bfs'); lab.check.click(); lab",
 }
-WINDOW = {"has_touch": True}
 STICKING_OUT = """labs => labs.flatMap(lab => {
     const edge = Math.min(lab.getBoundingClientRect().right, window.innerWidth) + 1;
     const kinds = "button, select, .widget-slider, .kl-board, p, code, td";
@@ -33,23 +33,34 @@ CONTROLS = (
 )
 
 
-def test_no_serious_finding_in_either_theme(labs):
-    page = labs["bug"].page
-    try:
-        for theme, light in (("JupyterLab Light", "true"), ("JupyterLab Dark", "false")):
-            jupyterlab.command(page, "apputils:change-theme", theme=theme)
-            expect(page.locator("body")).to_have_attribute("data-jp-theme-light", light)
-            expect(page.locator("#jupyterlab-splash")).to_have_count(0)
-            report = Axe().run(page, context=".kl-lab", options={}).response
-            assert len(report["passes"]) > 10
-            serious = [v for v in report["violations"] if v["impact"] in ("serious", "critical")]
-            assert [(theme, v["id"], n["html"]) for v in serious for n in v["nodes"][:3]] == []
-    finally:
-        jupyterlab.command(page, "apputils:change-theme", theme="JupyterLab Light")
+@pytest.fixture(scope="module")
+def finger(window):
+    with closing(Finger(window)) as finger:
+        assert window.evaluate("matchMedia('(pointer: coarse)').matches")
+        yield finger
 
 
-def test_nothing_sticks_out_and_tab_reaches_everything(labs):
-    page = labs["bug"].page
+@pytest.fixture
+def no_side_bar(labs, page):
+    page.evaluate("window.jupyterapp.shell.collapseLeft()")
+    yield
+    page.evaluate("window.jupyterapp.shell.expandLeft()")
+
+
+def serious_findings(page):
+    report = Axe().run(page, context=".kl-lab", options={"resultTypes": ["violations"]}).response
+    assert len(report["passes"]) > 10
+    serious = [v for v in report["violations"] if v["impact"] in ("serious", "critical")]
+    return [(v["id"], node["html"]) for v in serious for node in v["nodes"][:3]]
+
+
+def test_no_serious_finding_in_either_theme(finger, labs, page):
+    assert serious_findings(page) == []
+    with jupyterlab.dark_theme(page):
+        assert serious_findings(page) == []
+
+
+def test_nothing_sticks_out_and_tab_reaches_everything(finger, labs, page):
     assert page.locator(".kl-lab").evaluate_all(STICKING_OUT) == []
 
     for lab in labs.values():
@@ -63,41 +74,43 @@ def test_nothing_sticks_out_and_tab_reaches_everything(labs):
         missed = "all => all.filter(c => !c.reached).map(c => c.outerHTML.slice(0, 200))"
         assert controls.evaluate_all(missed) == []
 
+
+def test_nothing_sticks_out_of_a_narrow_window(finger, labs, page, no_side_bar):
     page.set_viewport_size({"width": 640, "height": 450})  # what 200% zoom leaves of 1280x900
-    jupyterlab.command(page, "application:toggle-left-area")
     page.wait_for_function("document.querySelector('.kl-lab').offsetWidth < 640")
     assert page.locator(".kl-lab").evaluate_all(STICKING_OUT) == []
 
 
-def test_a_finger_is_enough_on_a_tablet(labs):
-    lab, page = labs["bug"], labs["bug"].page
+def test_a_finger_is_enough_on_a_tablet(finger, labs, page, no_side_bar):
+    lab = labs["bug"]
     page.set_viewport_size({"width": 820, "height": 1180})
-    lab.get_by_role("button", name="wall").tap()
-    square(lab, "d4").tap()
+    finger.tap(lab.get_by_role("button", name="wall"))
+    finger.tap(square(lab, "d4"))
     expect(square(lab, "d4")).to_have_accessible_name(re.compile("wall"))
     slider(lab, "size").scroll_into_view_if_needed()
     x, y = centre(slider(lab, "size"))
-    swipe(page, (x, y + 14), (x - 120, y + 14))  # a finger is seldom right on the handle
+    finger.swipe((x, y + 14), (x - 120, y + 14))  # a finger is seldom right on the handle
     expect(lab.get_by_role("gridcell")).to_have_count(9)
 
-    square(labs["puzzles"], "b3").tap()
+    finger.tap(square(labs["puzzles"], "b3"))
     expect(labs["puzzles"]).to_contain_text("23 squares to go")
 
     rows = labs["arrange"].get_by_role("option")
     line = rows.filter(has_text="return dist").locator("code")
     labs["arrange"].evaluate("lab => lab.scrollIntoView()")
-    swipe(page, centre(line), (centre(line)[0] + 56, centre(rows.first)[1] - 6))
+    finger.swipe(centre(line), (centre(line)[0] + 56, centre(rows.first)[1] - 6))
     expect(rows.first).to_have_accessible_name("return dist, indent 2")
     page.wait_for_timeout(1000)  # a tap at the very end of a swipe can be lost
-    labs["arrange"].get_by_role("button", name="Down").tap()
+    finger.tap(labs["arrange"].get_by_role("button", name="Down"))
     expect(rows.nth(1)).to_have_accessible_name("return dist, indent 2")
     assert page.locator(".kl-lab").evaluate_all(STICKING_OUT) == []
 
 
-def test_keys_stay_in_a_lab_in_notebook_7_too(server, page):
+def test_keys_stay_in_a_lab_in_notebook_7_too(server, new_tab):
     pytest.importorskip("notebook")
     name = server.write("import knightlab as kl; kl.DistanceLab()")
-    page.goto(f"{server.info['url']}notebooks/{name}?token={server.info['token']}")
+    page = new_tab
+    page.goto(server.url(f"notebooks/{name}"))
     expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "idle")
     page.locator(".jp-CodeCell .cm-content").press("Control+Enter")
     lab = page.locator(".kl-lab")

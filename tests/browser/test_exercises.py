@@ -37,9 +37,5 @@ def test_a_verdict_marks_its_line_replays_and_shows_where_it_is_not_trusted(run,
     verdict.locator("summary").click()
     expect(verdict.get_by_text("What if it were like this?")).to_be_visible()
     expect(verdict).to_have_css("border-left-color", "rgb(224, 69, 79)")
-    jupyterlab.command(page, "apputils:change-theme", theme="JupyterLab Dark")
-    try:
+    with jupyterlab.dark_theme(page):
         expect(verdict).to_have_css("color", "rgb(255, 255, 255)")
-    finally:
-        jupyterlab.command(page, "apputils:change-theme", theme="JupyterLab Light")
-        expect(page.locator("body")).to_have_attribute("data-jp-theme-light", "true")

@@ -18,7 +18,6 @@ LABS = {
     "predict": 'kl.Predict("<b>How far?", {"b8": 3, "c8": 2}, knight="a8")',
     "arrange": 'kl.Arrange("forwards")',
 }
-WINDOW = {"permissions": ["clipboard-read", "clipboard-write"]}
 
 
 def holds(board, name, text):

@@ -10,14 +10,14 @@ LABS = {
     "plain": "kl.TourLab(method='plain')",
     "puzzles": "kl.Puzzles(level=1)",
 }
-WINDOW = {"viewport": {"width": 1280, "height": 640}}
 
 
 def press(lab, name):
     lab.get_by_role("button", name=name, exact=True).press("Enter")
 
 
-def test_the_tour_lab_steps_plays_and_explains(labs):
+def test_the_tour_lab_steps_plays_and_explains(labs, page):
+    page.set_viewport_size({"width": 1280, "height": 640})  # too low for the whole lab
     lab = labs["rule"]
     status = lab.get_by_role("status")
     press(lab, "Next")
