@@ -53,6 +53,12 @@ function applyOnLeaving({ target }) {
   };
 }
 
+// Chromium takes a quick drag for a fling even where nothing may scroll, and then spends the next
+// tap on stopping it.
+function preventFling(event) {
+  if (event.cancelable && getComputedStyle(event.target).touchAction === "none") event.preventDefault();
+}
+
 async function copy(button) {
   const code = button.parentElement.querySelector("code");
   getSelection().selectAllChildren(code);
@@ -76,6 +82,7 @@ function fitOut(lab, signal) {
   window.addEventListener("scroll", () => showAlert(lab), early);
   lab.addEventListener("click", click, early);
   lab.addEventListener("input", applyOnLeaving, early);
+  lab.addEventListener("touchmove", preventFling, { ...early, passive: false });
   const refresh = () => {
     label(lab);
     showAlert(lab);

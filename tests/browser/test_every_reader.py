@@ -69,9 +69,13 @@ def test_nothing_sticks_out_and_tab_reaches_everything(finger, labs, page):
             "all => all.forEach(c => c.addEventListener('focusin', () => c.reached = true))"
         )
         lab.evaluate("lab => { lab.tabIndex = -1; lab.focus(); }")
-        for _ in range(2 * controls.count() + 2):
-            page.keyboard.press("Tab")
         missed = "all => all.filter(c => !c.reached).map(c => c.outerHTML.slice(0, 200))"
+        for _ in range(controls.count()):
+            page.keyboard.press("Tab")
+        for _ in range(controls.count() + 2):  # other things take the focus too
+            if not controls.evaluate_all(missed):
+                break
+            page.keyboard.press("Tab")
         assert controls.evaluate_all(missed) == []
 
 
@@ -100,7 +104,6 @@ def test_a_finger_is_enough_on_a_tablet(finger, labs, page, no_side_bar):
     labs["arrange"].evaluate("lab => lab.scrollIntoView()")
     finger.swipe(centre(line), (centre(line)[0] + 56, centre(rows.first)[1] - 6))
     expect(rows.first).to_have_accessible_name("return dist, indent 2")
-    page.wait_for_timeout(1000)  # a tap at the very end of a swipe can be lost
     finger.tap(labs["arrange"].get_by_role("button", name="Down"))
     expect(rows.nth(1)).to_have_accessible_name("return dist, indent 2")
     assert page.locator(".kl-lab").evaluate_all(STICKING_OUT) == []
