@@ -98,8 +98,9 @@ function paintHeat(canvas, cols, squares, type) {
 
 // When a slider of the lab moves by one step, paints what the kernel has foreseen for that step.
 // Any change makes the other previews stale, so new ones are fetched once all is quiet.
+// That goes for those that are still on their way too, so an answer names its request.
 function showPreviews(model, el, paint) {
-  let previews = {}, timer, showing = false;
+  let previews = {}, request, timer, showing = false;
   const sliders = new MutationObserver(([{ target }]) => {
     const drawing = previews[`${target.ariaLabel}=${Number(target.ariaValueNow)}`];
     forget();
@@ -109,13 +110,15 @@ function showPreviews(model, el, paint) {
   function forget() {
     previews = {};
     clearTimeout(timer);
-    timer = setTimeout(() => model.send({}), QUIET);
+    request = Math.random().toString(36);
+    timer = setTimeout(() => model.send({ request }), QUIET);
   }
   model.on("change:drawing", () => {
     showing = false;
     forget();
   });
-  model.on("msg:custom", (drawings) => {
+  model.on("msg:custom", ({ answers, drawings }) => {
+    if (answers !== request) return;
     if (showing) paint(); // the kernel has seen no reason to change the drawing
     [previews, showing] = [drawings, false];
     const lab = el.closest(".kl-lab");

@@ -68,9 +68,10 @@ class BoardView(AnyWidget):
             handler(self.scene.board.square(where), key)
 
     def _receive(self, _: object, message: dict[str, Any], __: object) -> None:
-        if "square" not in message:
+        if "request" in message:
             scenes = self._previews().items()
-            self.send({f"{name}={value}": _for_the_page(scene) for (name, value), scene in scenes})
+            drawings = {f"{name}={value}": _for_the_page(scene) for (name, value), scene in scenes}
+            self.send({"answers": message["request"], "drawings": drawings})
             return
         row, col = message["square"]
         if row >= self.scene.board.rows or col >= self.scene.board.cols:

@@ -6,6 +6,7 @@ from io import BytesIO
 from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
+import knightlab as kl
 from knightlab.drawing.style import heat
 from tests.browser.jupyterlab import centre, slider, square
 
@@ -175,3 +176,29 @@ def test_a_step_is_painted_from_a_preview_before_the_kernel_answers(labs):
     assert at_once
     slider(lab, "start row").press("End")
     holds(lab, "a1", "0, knight")
+
+
+def test_previews_that_come_late_do_not_take_a_step_back(new_tab):
+    """The test stands in for the kernel, so that it decides when each answer arrives."""
+    view = kl.DistanceLab().view
+    view.send = lambda answer: new_tab.evaluate("answer => on['msg:custom'](answer)", answer)
+    new_tab.set_content('<div class="kl-lab"><p aria-label="start column"></p></div>')
+    new_tab.evaluate(
+        """async ([code, state]) => {
+            const board = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+            Object.assign(window, { on: {}, asked: [] });
+            const model = {
+                get: name => state[name],
+                on: (event, handler) => on[event] = handler,
+                send: request => asked.push(request),
+            };
+            board.default.render({ model, el: document.querySelector(".kl-lab") });
+        }""",
+        [str(view._esm), {"look": view.look, "drawing": view.drawing}],
+    )
+    request = new_tab.wait_for_function("asked[0]").json_value()
+    view._receive(None, request, None)
+    new_tab.locator("p").evaluate("slider => slider.ariaValueNow = 1")
+    holds(new_tab, "b8", "0, knight")
+    view._receive(None, request, None)
+    assert "knight" in square(new_tab, "b8").get_attribute("aria-label")

@@ -119,8 +119,8 @@ def test_an_edited_lab_gives_the_line_that_brings_it_back():
 @pytest.mark.parametrize("options", [{}, {"limit": 0}, {"limit": 10}, {"limit": 3, "bug": True}])
 def test_a_preview_is_what_the_slider_then_shows(options):
     lab, sent = kl.DistanceLab(kl.Board(6, walls=[(2, 0)]), start=(1, 0), **options), {}
-    lab.view.send = sent.update
-    lab.view._receive(None, {}, None)
+    lab.view.send = lambda answer: sent.update(answer["drawings"])
+    lab.view._receive(None, {"request": "1"}, None)
     assert {"start row=0", "start column=1"} < set(sent) and "start row=2" not in sent
     for control in (lab.start_row, lab.start_col, lab.limit):
         for value in (control.value - 1, control.value + 1):
