@@ -7,6 +7,8 @@ import pytest
 from tests.browser import jupyterlab
 
 SIZE = {"width": 1280, "height": 900}
+# Nobody sees the still of a live lab, and a PNG takes longer to make than the lab does.
+WITH_SVG_STILLS = "import sys, knightlab as kl; sys.modules['matplotlib'] = None"
 
 
 @pytest.fixture(scope="session")
@@ -58,7 +60,7 @@ def new_tab(profile):
 def labs(server, window, request):
     """The labs of the module's `LABS`, by name. To save time they share one notebook."""
     sources = request.module.LABS
-    server.open(window, server.write("import knightlab as kl", *sources.values()))
+    server.open(window, server.write(WITH_SVG_STILLS, *sources.values()))
     jupyterlab.run_all(window)
     window.locator(".kl-status[role=status]").nth(len(sources) - 1).wait_for(state="attached")
     cells = window.locator(".jp-CodeCell")
