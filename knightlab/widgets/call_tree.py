@@ -32,6 +32,7 @@ class CallTree(Lab):
 
     `start`, `limit` (None for no limit) and `bug` set the controls for the lesson's `jump`.
     `at` is the moment to open at: ("call", n), ("write", n) or ("line", n), counted from 0.
+    A call's result shows once it has returned; with `at`, which is for finding a fault, at once.
     """
 
     def __init__(
@@ -64,6 +65,8 @@ class CallTree(Lab):
             raise BadInput("CallTree needs a recording: CallTree(kl.trace(jump, grid, 0, 0, 0)).")
         if at is not None:
             self._open_at(at)
+        else:
+            self.tree.results = [self.replay.row_of(s) for s in self.replay.steps if s.returns]
         if self.trace.problem:
             settings.append(markup.paragraph(f"⚠ {self.trace.problem}", "kl-problem"))
 
@@ -89,7 +92,8 @@ class CallTree(Lab):
     def _without_maps(self) -> list[ui.Widget]:
         """The buttons come first, so that they stay put when the text below them changes."""
         if self.trace.container:
-            panes = [column(self.tree, width=170), self.container, column(self._source, width=420)]
+            tree = column(self.tree.add_class("kl-changes"), width=225)
+            panes = [tree, self.container, column(self._source, width=400)]
         else:
             longest = max(len(label) + len(note) for _, label, note, _ in self.tree.nodes)
             tree = column(self.tree.add_class("kl-results"), width=min(140 + 7 * longest, 640))

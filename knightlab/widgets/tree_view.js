@@ -12,6 +12,7 @@ function render({ model, el }) {
   const folded = new Set();
   const waiting = new Set(); // the selected node's ancestors: the calls that are under way
   let firstUnfinished = 0; // the calls before this one have ended, unless they are waiting
+  let results; // the nodes whose note is a result
   let nodes, parents, unfolded; // `unfolded` lists the nodes that no fold hides
 
   const depth = (node) => nodes[node][0];
@@ -19,6 +20,7 @@ function render({ model, el }) {
 
   function load() {
     nodes = model.get("nodes");
+    results = new Set(model.get("results"));
     const last = []; // the latest node at each depth
     parents = nodes.map(([level], node) => ((last[level] = node), last[level - 1]));
     folded.clear();
@@ -37,7 +39,9 @@ function render({ model, el }) {
   }
 
   function rowFor(node, place, indent) {
-    const [level, label, note, faint] = nodes[node];
+    const [level, label, fullNote, faint] = nodes[node];
+    const ended = node < firstUnfinished && !waiting.has(node);
+    const note = results.has(node) && !ended ? "" : fullNote;
     const row = Object.assign(document.createElement("div"), { id: `${id}-${node}`, node });
     row.setAttribute("role", "treeitem");
     row.setAttribute("aria-level", level + 1);
@@ -45,7 +49,7 @@ function render({ model, el }) {
     if (hasChildren(node)) row.setAttribute("aria-expanded", !folded.has(node));
     row.classList.toggle("kl-faint", faint);
     row.classList.toggle("kl-waits", waiting.has(node));
-    row.classList.toggle("kl-ended", node < firstUnfinished && !waiting.has(node));
+    row.classList.toggle("kl-ended", ended);
     row.style.cssText = `top:${place * ROW}px;padding-left:${indent}px`;
     row.title = `${label} ${note}`;
     row.innerHTML = '<span class="kl-fold" aria-hidden="true"></span><code></code> <span class="kl-note"></span>';
@@ -120,6 +124,7 @@ function render({ model, el }) {
   });
   tree.addEventListener("scroll", paint);
   model.on("change:nodes", load);
+  model.on("change:results", load);
   model.on("change:value", reveal);
   model.on("change:returned", reveal);
   load();

@@ -9,11 +9,13 @@ from anywidget import AnyWidget
 class TreeView(AnyWidget):
     """`nodes` holds (depth, label, note, faint), parents first. `value` is the selected one.
 
-    `returned` says whether the selected call has ended, or only begun.
+    `returned` says whether the selected call has ended, or only begun. The note of each row
+    in `results` is kept out of sight until that call has ended.
     """
 
     _esm = Path(__file__).with_name("tree_view.js")
     _css = Path(__file__).with_name("tree_view.css")
     nodes: traitlets.List[tuple[int, str, str, bool]] = traitlets.List().tag(sync=True)
+    results = traitlets.List(traitlets.Int()).tag(sync=True)
     returned = traitlets.Bool(False).tag(sync=True)
     value = traitlets.Int(0).tag(sync=True)

@@ -17,12 +17,11 @@ class Walkthrough(Replay):
 
     def __init__(self, trace: Trace, by_line: bool = False) -> None:
         super().__init__(trace, with_rejected=True)
-        if len(trace.calls) > 1:
-            ends = enumerate(call.ended for call in trace.calls)
-            self.steps += [ReplayStep(time, n, returns=True) for n, time in ends if time]
-        elif by_line or not trace.container:
+        if len(trace.calls) == 1 and (by_line or not trace.container):
             lines = enumerate(trace.lines)
             self.steps[1:] = [ReplayStep(line.time, 0, line=n) for n, line in lines]
+        ends = enumerate(call.ended for call in trace.calls)
+        self.steps += [ReplayStep(time, n, returns=True) for n, time in ends if time]
         self.steps.sort(key=lambda step: step.time)
         self._on_entry = {line.call: line for line in reversed(trace.lines)}
         self._any_results = any(call.result for call in trace.calls)

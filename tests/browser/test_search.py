@@ -10,11 +10,25 @@ def total(numbers):
 
 kl.CallTree(kl.trace(total, [5, 2]))
 """
+JUGS = """
+def pourings(state):
+    return [(3, 0), (0, 5)]
+
+def explore(start, neighbours):
+    seen, queue = {start}, [start]
+    while queue:
+        for there in set(neighbours(queue.pop(0))) - seen:
+            seen.add(there)
+            queue.append(there)
+    return seen
+
+kl.CallTree(kl.trace(explore, (0, 0), pourings))
+"""
 
 
 def test_a_race_and_a_recursion(run, page, server):
-    labs = run('kl.SearchLab(target="h1", race="a_star")', TOTAL, "kl.CallTree(limit=3)")
-    race, recursion, tree = labs.nth(0), labs.nth(1), labs.nth(2)
+    labs = run('kl.SearchLab(target="h1", race="a_star")', TOTAL, "kl.CallTree(limit=3)", JUGS)
+    race, recursion, tree, jugs = map(labs.nth, range(4))
 
     race.get_by_role("button", name="Next").click()
     queue = race.get_by_role("list", name="queue").get_by_role("listitem")
@@ -27,14 +41,20 @@ def test_a_race_and_a_recursion(run, page, server):
         square(race.get_by_role("grid").first, name).click()
     expect(race.get_by_role("status")).to_contain_text("There is no way")
 
+    expect(recursion.get_by_role("treeitem")).to_have_text(
+        ["total([5, 2])", "total([2])", "total([])"]
+    )
     for _ in range(4):
         recursion.get_by_role("button", name="Next").click()
     expect(recursion.locator(".kl-ended .kl-note")).to_have_text(["returns 2", "returns 0"])
+    expect(recursion.get_by_role("tree")).not_to_contain_text("returns 7")
 
     tree.get_by_label("show rejected calls").check()
     expect(tree.get_by_role("tree")).to_contain_text("past the limit")
     clipped = "notes => notes.filter((note) => note.scrollWidth > note.clientWidth).length"
     assert tree.locator(".kl-note").evaluate_all(clipped) == 0
+    expect(jugs.get_by_role("treeitem").first).to_have_text("explore((0, 0), pourings)")
+    assert jugs.get_by_role("tree").locator("code").evaluate_all(clipped) == 0
 
     command(page, "docmanager:save")
     saved = max(server.folder.glob("scratch-*"), key=lambda file: file.stat().st_mtime).read_text()

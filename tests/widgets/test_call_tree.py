@@ -128,6 +128,17 @@ def test_a_loop_that_only_reads_a_grid_goes_line_by_line():
     assert "<b>row</b> = -1" in lab._source.value and "<b>path</b> = [1, 0]" in lab._source.value
 
 
+def test_a_result_waits_for_its_step_unless_a_fault_is_sought():
+    def double(n):
+        return 2 * n
+
+    lab = kl.CallTree(kl.trace(double, 4))
+    assert lab.tree.results == [0] and not lab.tree.returned
+    lab.player.position.value = lab.player.position.max
+    assert lab.tree.returned and "double(4) returns 8" in lab.status.value
+    assert kl.CallTree(lab.trace, at=("call", 0)).tree.results == []
+
+
 def test_an_inner_function_shows_the_variables_that_it_shares():
     def outer():
         path = []
