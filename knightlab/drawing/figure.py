@@ -28,13 +28,19 @@ SHARPNESS = 2  # the PNG has this many dots to a pixel, for fine screens
 class Still(Figure):
     """A figure that needs no pyplot. Its description stands in where there are no pictures."""
 
-    def __init__(self, drawn: Canvas, description: str, scenes: Sequence[Scene] = ()) -> None:
+    def __init__(
+        self, drawn: Canvas, description: str, scenes: Sequence[Scene], chart: charts.Chart | None
+    ) -> None:
         size = (drawn.width / DPI, drawn.height / DPI)
         super().__init__(figsize=size, dpi=DPI, facecolor="white")
         FigureCanvasAgg(self)
         self._drawn, self.description, self.scenes = drawn, description, scenes
+        if chart:
+            self._add_chart(chart)
+        else:
+            self._add_panels()
 
-    def add_panels(self) -> None:
+    def _add_panels(self) -> None:
         """Draw each panel on axes of its own."""
         across, up = 1 / self._drawn.width, 1 / self._drawn.height
         for panel in self._drawn.panels:
@@ -42,7 +48,7 @@ class Still(Figure):
             box = (left * across, 1 - (top + height) * up, width * across, height * up)
             _panel(self.add_axes(box), panel)
 
-    def add_chart(self, chart: charts.Chart) -> None:
+    def _add_chart(self, chart: charts.Chart) -> None:
         """Draw a chart on true axes, so that its reader can rescale it or add to it."""
         self.set_layout_engine("constrained")
         scale = "log" if chart.log else "linear"
@@ -116,7 +122,8 @@ def _shape(axes: Axes, shape: Shape) -> None:
 
 def _in_256_colours(image: Image.Image) -> Image.Image:
     """Pillow's own `quantize` would tint the white page and the flat squares. This keeps them."""
-    uses, colours = map(np.array, zip(*image.getcolors(2**24) or [], strict=True))
+    counted = image.getcolors(2**16) or image.getcolors(2**24)  # room for all colours is slow
+    uses, colours = map(np.array, zip(*counted or [], strict=True))
     palette, error = [], np.full(len(colours), 3 * 256**2)
     nearest = np.zeros((256, 256, 256), dtype=np.uint8)
     for number in range(256):  # each time, add the colour that is missed the most

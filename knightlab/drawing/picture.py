@@ -1,7 +1,6 @@
 """Still pictures. They show as a PNG where matplotlib is installed, and as SVG elsewhere."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Picture:
-    """One or more scenes in a row. What it lacks, such as `axes`, is taken from its figure."""
+    """One or more scenes in a row. It stands in for a figure where matplotlib is absent."""
 
     def __init__(self, *scenes: Scene, chart: Chart | None = None) -> None:
         self.scenes, self._chart = scenes, chart
@@ -31,41 +30,27 @@ class Picture:
 
     def figure(self) -> "Still | Picture":
         """A matplotlib figure; or where matplotlib is absent, the picture itself."""
-        return self._still or self
-
-    def savefig(self, path: str | PathLike[str], **options: Any) -> None:
-        """Write a file. Without matplotlib, it must be an SVG."""
-        if self._still:
-            self._still.savefig(path, **options)
-        elif Path(path).suffix.lower() == ".svg":
-            Path(path).write_text(self.svg(), encoding="utf-8")
-        else:
-            raise BadInput("Without matplotlib, a picture is saved as SVG. End its name in .svg.")
-
-    @cached_property
-    def _still(self) -> "Still | None":
         if not find_spec("matplotlib"):
-            return None
+            return self
         from knightlab.drawing.figure import Still
 
-        still = Still(self._drawn, self.description, self.scenes)
-        if self._chart:
-            still.add_chart(self._chart)
-        else:
-            still.add_panels()
-        return still
+        return Still(self._drawn, self.description, self.scenes, self._chart)
+
+    def savefig(self, path: str | PathLike[str], **_: Any) -> None:
+        """Write an SVG file."""
+        if Path(path).suffix.lower() != ".svg":
+            raise BadInput("Without matplotlib, a picture is saved as SVG. End its name in .svg.")
+        Path(path).write_text(self.svg(), encoding="utf-8")
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or not self._still:
-            raise AttributeError(f"Without matplotlib, a picture has no {name!r}. Try .svg().")
-        return getattr(self._still, name)
+        raise AttributeError(f"Without matplotlib, a picture has no {name!r}. Try .svg().")
 
     def __repr__(self) -> str:
         return self.description
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        if self._still:
-            return self._still._repr_mimebundle_()
+        if (figure := self.figure()) is not self:
+            return figure._repr_mimebundle_()
         return {"image/svg+xml": self.svg(), "text/plain": self.description}, {}
 
 
