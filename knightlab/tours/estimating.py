@@ -122,16 +122,14 @@ class _Probes:
     def __init__(self, request: TourRequest, rng: Random) -> None:
         graph, self.rng, self.size = move_graph(request.board), rng, request.size
         number = {square: i for i, square in enumerate(graph)}
-        self.moves = np.full(
-            (request.size, len(MOVES)), request.size
-        )  # number request.size is never free
+        nowhere = request.size  # the number of a square that is never free
+        self.moves = np.full((request.size, len(MOVES)), nowhere)
         for square, near in graph.items():
             self.moves[number[square], : len(near)] = [number[other] for other in near]
         self.exits = np.array([*map(len, graph.values()), 0], dtype=np.int8)
         self.pairs = np.array([(number[a], number[b]) for a, b in _pairs_of_ends(request, graph)])
-        self.share = (
-            0.5 if request.closed and len(request.ends) < 2 else 1
-        )  # a cycle is ridden both ways
+        ridden_both_ways = request.closed and len(request.ends) < 2
+        self.share = 0.5 if ridden_both_ways else 1
 
     def send(self, count: int) -> NDArray[np.float64]:
         """The guesses of those among `count` new probes that finish a tour."""

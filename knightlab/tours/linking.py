@@ -49,9 +49,8 @@ def count_by_linking(request: TourRequest) -> int:
     table[0, first:posts] = range(first, posts)
     counts = np.ones(1, dtype=np.int64)
     chances = Counter(post for step in steps for post in step.posts())
-    with progress_bar(
-        "Counting", len(steps), work=work * (1 if request.closed else 10) / LONG_WORK
-    ) as report:
+    length = work * (1 if request.closed else 10) / LONG_WORK
+    with progress_bar("Counting", len(steps), work=length) as report:
         for done, step in enumerate(steps, start=1):
             chances.subtract(step.posts())
             table, counts = _merge(*_take(step, table, counts, chances, done == len(steps)))

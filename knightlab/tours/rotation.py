@@ -14,11 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knightlab.board import MOVES
+from knightlab.distances.wavefront import FENCE
 from knightlab.squares import Square
 from knightlab.tours.random_numbers import uniform
 from knightlab.tours.request import TourRequest
 
-FENCE = 2
 MOVES_PER_REPORT = 20_000  # moves between two reports of progress
 MAX_BENDING = 1_500_000_000  # bends times squares, in one attempt: a bend may move every square
 WILD_NOISE = 3  # how many onward moves chance may outweigh in a wild attempt
@@ -93,9 +93,8 @@ class BendablePath:
                 return None
         self.path[self.length :] = last
         rows, cols = np.divmod(self.path, self.width)
-        shared = np.arange(-FENCE, max(self.request.free.shape)).astype(
-            object
-        )  # one int for each line
+        # All the squares of a line share one int, which saves memory.
+        shared = np.arange(-FENCE, max(self.request.free.shape)).astype(object)
         return list(zip(shared[rows].tolist(), shared[cols].tolist(), strict=True))
 
     def _set_aside(self, end: Square | None) -> list[int]:
