@@ -1,4 +1,4 @@
-"""The labs, and the two views that they are built from: a board and a tree."""
+"""The labs, and the views that they are built from: a board, a tree and a container."""
 
 from knightlab.widgets.call_tree import CallTree
 from knightlab.widgets.distance_lab import DistanceLab

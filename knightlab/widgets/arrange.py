@@ -76,7 +76,6 @@ class Arrange(Lab):
                 "use the buttons. Keys: ↑ ↓ choose, Shift+↑ ↓ move, ← → indent."
             ),
             *(self.lines, row(self.check), self.status, self._pictures, self._paste),
-            views=[],
         )
 
     @property

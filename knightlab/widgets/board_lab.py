@@ -1,35 +1,50 @@
-"""What the labs share in which the learner edits the board: its size, its walls, and its code."""
+"""What the labs share in which the learner edits the board: its size, its squares, its code."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from math import dist
 from typing import Any
 
 import ipywidgets as ui
 
 from knightlab.board import Board
-from knightlab.squares import Square
-from knightlab.widgets.board_view import BoardView
-from knightlab.widgets.lab import MAX_LAB_SIDE, Lab, code_to_paste, lab_board, slider
+from knightlab.errors import BadInput
+from knightlab.squares import Square, SquareLike
+from knightlab.widgets.lab import MAX_LAB_SIDE, Lab, code_to_paste, first_square, lab_board, slider
+
+TOOL_HELP = "A click (or arrows and Enter) places:"
 
 
 class BoardLab(Lab):
-    """A lab with a `board` and a `size` slider. A visit to another size loses nothing.
+    """A lab with a `board`, a `start` and a `target`, which a click changes as the `tool` says.
 
-    Once it has been changed, the lab shows its `code`.
+    A visit to another `size` loses nothing. Once it has been changed, the lab shows its `code`.
     """
 
-    def __init__(self, board: Board | None) -> None:
+    tool: ui.ToggleButtons
+    _NO_WALL_HERE = "The knight is standing there. Move the start first."
+
+    def __init__(
+        self, board: Board | None, start: SquareLike | None, target: SquareLike | None
+    ) -> None:
         super().__init__()
         self.board = self._given = lab_board(board)
+        self.start = first_square(self.board, start)
+        self.target = None if target is None else self.board.free_square(target)
+        self._wanted_start, self._wanted_target = self.start, self.target  # whatever the size
         self._walls = set(self.board.walls)  # with those that are off the board at this size
         side = max(self.board.rows, self.board.cols)
         self.size = slider("size", side, min(side, 3), MAX_LAB_SIDE)
         self._code_box, self._first_code = ui.HTML(), ""
+        self.on(self.size, self._resize)
+
+    def _restart(self) -> None:
+        """Catch up with a new board, start or target."""
+        raise NotImplementedError
 
     def arguments(self) -> dict[str, Any]:
         """The keyword arguments that make the lab as it is now. None stands for a default."""
-        return {}
+        raise NotImplementedError
 
     @property
     def code(self) -> str:
@@ -40,9 +55,9 @@ class BoardLab(Lab):
         board_code = _call("Board", list(map(str, shape)), {"walls": walls or None})
         return _call(type(self).__name__, [board_code], self.arguments())
 
-    def build(self, *parts: ui.Widget, views: Sequence[BoardView]) -> None:
+    def build(self, *parts: ui.Widget) -> None:
         self._first_code = self.code
-        super().build(*parts, self._code_box, views=views)
+        super().build(*parts, self._code_box)
 
     def act(self, action: Callable[..., object], *args: Any) -> None:
         super().act(action, *args)
@@ -53,11 +68,27 @@ class BoardLab(Lab):
     def _name(self, square: Square | None) -> str | None:
         return None if square is None else self.board.name(square)
 
-    def _resize_board(self) -> None:
+    def _resize(self) -> None:
         side, given = self.size.value, self._given
         as_given = side == max(given.rows, given.cols)
         rows, cols = (given.rows, given.cols) if as_given else (side, side)
         self.board = Board(rows, cols, [(r, c) for r, c in self._walls if r < rows and c < cols])
+        self.start = self._make_room(self._wanted_start)
+        self.target = self._if_on_board(self._wanted_target)
+        self._restart()
+
+    def _place(self, square: Square) -> None:
+        if self.tool.value == "start":
+            self.start = self._wanted_start = self.board.free_square(square)
+        elif self.tool.value != "wall":
+            self._wanted_target = None if square == self.target else self.board.free_square(square)
+        elif square == self.start and square not in self.board.walls:
+            raise BadInput(self._NO_WALL_HERE)
+        else:
+            self._walls ^= {square}
+            self.board = Board(self.board.rows, self.board.cols, self.board.walls ^ {square})
+        self.target = self._if_on_board(self._wanted_target)
+        self._restart()
 
     def _if_on_board(self, square: Square | None) -> Square | None:
         """The square, unless it is a wall or off the board at this size."""
@@ -68,10 +99,6 @@ class BoardLab(Lab):
         if not self.board.squares():
             self.board = Board(self.board.rows, self.board.cols, self.board.walls - {(0, 0)})
         return min(self.board.squares(), key=lambda square: dist(square, wanted))
-
-    def _toggle_wall(self, square: Square) -> None:
-        self._walls ^= {square}
-        self.board = Board(self.board.rows, self.board.cols, self.board.walls ^ {square})
 
 
 def _call(name: str, positional: list[str], keywords: dict[str, Any]) -> str:

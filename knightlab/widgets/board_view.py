@@ -18,6 +18,9 @@ Previews = dict[tuple[str, int], Scene]
 class BoardView(AnyWidget):
     """Shows a Scene, at most `width` pixels wide, and reports clicks and typed digits.
 
+    It calls `on_click(square)` for a click, Enter or Space, and `on_key(square, key)` for a digit,
+    "Backspace" or "Delete".
+
     The way to the kernel and back takes longer than a frame. So a lab may give `previews`: the
     scenes that are one step of a slider away, by the slider's name and value. The page fetches
     them when it is idle, and shows one until the kernel's own answer arrives.
@@ -35,37 +38,27 @@ class BoardView(AnyWidget):
             "brick": style.BRICK,
             "mortar": style.MORTAR,
             "ink": style.INK,
-            "target": style.ROUTES["arrows"].colour,
+            "target": style.TARGET,
         }
         look = {"width": width, "colours": colours, "knight": style.KNIGHT, "eye": style.KNIGHT_EYE}
         super().__init__(look=look | {"previews": previews is not None})
         self._previews = previews or dict
         self.scene = Scene(Board(1))
-        self._click_handlers: list[Callable[[Square], object]] = []
-        self._key_handlers: list[Callable[[Square, str], object]] = []
+        self.on_click: Callable[[Square], object] = lambda square: None
+        self.on_key: Callable[[Square, str], object] = lambda square, key: None
         self.on_msg(self._receive)
 
     def show(self, scene: Scene) -> None:
         """Replace what is on the board."""
         self.scene, self.drawing = scene, _for_the_page(scene)
 
-    def on_click(self, handler: Callable[[Square], object]) -> None:
-        """Call `handler(square)` for each click, Enter or Space."""
-        self._click_handlers.append(handler)
-
-    def on_key(self, handler: Callable[[Square, str], object]) -> None:
-        """Call `handler(square, key)` for each digit, "Backspace" or "Delete"."""
-        self._key_handlers.append(handler)
-
     def click(self, where: SquareLike) -> None:
         """Do what a click on a square does."""
-        for handler in self._click_handlers:
-            handler(self.scene.board.square(where))
+        self.on_click(self.scene.board.square(where))
 
     def press(self, where: SquareLike, key: str) -> None:
         """Do what a key pressed on a square does."""
-        for handler in self._key_handlers:
-            handler(self.scene.board.square(where), key)
+        self.on_key(self.scene.board.square(where), key)
 
     def _receive(self, _: object, message: dict[str, Any], __: object) -> None:
         if "request" in message:

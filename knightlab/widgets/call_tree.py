@@ -76,11 +76,11 @@ class CallTree(Lab):
         self.on(self.history, self._go_to_write)
         self.on(self.final_view, self._choose)
         self.on(self.entry_view, self._choose)
-        views = [self.final_view, self.entry_view] if self.trace.writes else []
-        self.build(*settings, *(self._with_maps() if views else self._without_maps()), views=views)
+        parts = self._with_maps() if self.trace.writes else self._without_maps()
+        self.build(*settings, *parts)
 
     def _with_maps(self) -> list[ui.Widget]:
-        maps = [column(view, width=260) for view in (self.final_view, self.entry_view)]
+        maps = [column(view) for view in (self.final_view, self.entry_view)]
         notes = column(self.status, self._history_text, self.history, width=190)
         code = row(column(self.tree, width=300), column(self._source, width=500))
         if len(self.trace.calls) > 1:
@@ -226,9 +226,8 @@ class CallTree(Lab):
             )
 
     def _totals(self) -> str:
-        calls, writes = len(self.trace.calls), len(self.trace.writes)
-        written = f", {plural(writes, 'write')}" if writes else ""
-        return f"{plural(calls, 'call')}{written}."
+        calls, writes = plural(len(self.trace.calls), "call"), len(self.trace.writes)
+        return f"{calls}, {plural(writes, 'write')}." if writes else f"{calls}."
 
     def still(self) -> Sequence[Scene]:
         """Without a kernel nobody can step, so show a call from the middle of the run."""

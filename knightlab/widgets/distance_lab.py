@@ -16,9 +16,9 @@ from knightlab.drawing.text import plural
 from knightlab.errors import BadInput
 from knightlab.squares import Square, SquareLike
 from knightlab.widgets import markup
-from knightlab.widgets.board_lab import BoardLab
+from knightlab.widgets.board_lab import TOOL_HELP, BoardLab
 from knightlab.widgets.board_view import BoardView, Previews
-from knightlab.widgets.lab import Limit, column, first_square, row, slider, switch
+from knightlab.widgets.lab import Limit, column, row, slider, switch
 
 MAX_SIDE_PREVIEWED = 16  # on a larger board, previews would keep the kernel from the next click
 
@@ -38,24 +38,20 @@ class DistanceLab(BoardLab):
         limit: int | None = None,
         bug: bool = False,
     ) -> None:
-        super().__init__(board)
-        board = self.board
-        first = first_square(board, start)
+        super().__init__(board, start, target)
         self._limit = Limit(limit)
         self.limit, self.no_limit = self._limit.slider, self._limit.switch
         if target is None and not bug:  # with the bug, the marks are enough to look at
-            target = distance_map(board, first, limit).farthest()
-        self.target = None if target is None else board.free_square(target)
-        self._wanted_start, self._wanted_target = first, self.target  # whatever the size
-        self.start_row = slider("start row", first[0], 0, board.rows - 1)
-        self.start_col = slider("start column", first[1], 0, board.cols - 1)
+            farthest = distance_map(self.board, self.start, limit).farthest()
+            self.target = self._wanted_target = farthest
+        self.start_row = slider("start row", self.start[0], 0, self.board.rows - 1)
+        self.start_col = slider("start column", self.start[1], 0, self.board.cols - 1)
         self.bug = switch("visit-once bug", bug)
         self.tool = ui.ToggleButtons(options=["start", "target", "wall"], value="target")
         self.view = BoardView(490, self._previews)
         self._legend = ui.HTML()
 
         self._limit.wire(self)
-        self.on(self.size, self._resize)
         self.on(self.view, self._place)
         self.on(self.start_row, self._note_start)
         self.on(self.start_col, self._note_start)
@@ -63,15 +59,11 @@ class DistanceLab(BoardLab):
         panel = column(
             *(self.limit, self.start_row, self.start_col, self.size),
             row(self.no_limit, self.bug),
-            markup.paragraph("A click (or arrows and Enter) places:"),
+            markup.paragraph(TOOL_HELP),
             *(self.tool, self.status, self._legend),
             width=280,
         )
-        self.build(row(column(self.view, width=480), panel), views=[self.view])
-
-    @property
-    def start(self) -> Square:
-        return self.start_row.value, self.start_col.value
+        self.build(row(column(self.view, width=480), panel))
 
     @property
     def map(self) -> DistanceMap:
@@ -92,25 +84,11 @@ class DistanceLab(BoardLab):
         }
 
     def _note_start(self) -> None:
-        self._wanted_start = self.start
+        self.start = self._wanted_start = self.start_row.value, self.start_col.value
 
-    def _resize(self) -> None:
-        self._resize_board()
+    def _restart(self) -> None:
         self.start_row.max, self.start_col.max = self.board.rows - 1, self.board.cols - 1
-        self.start_row.value, self.start_col.value = self._make_room(self._wanted_start)
-        self.target = self._if_on_board(self._wanted_target)
-
-    def _place(self, square: Square) -> None:
-        if self.tool.value == "start":
-            self.start_row.value, self.start_col.value = self.board.free_square(square)
-            self._note_start()
-        elif self.tool.value == "target":
-            self._wanted_target = None if square == self.target else self.board.free_square(square)
-        elif square == self.start and square not in self.board.walls:
-            raise BadInput("The knight is standing there. Move the start first.")
-        else:
-            self._toggle_wall(square)
-        self.target = self._if_on_board(self._wanted_target)
+        self.start_row.value, self.start_col.value = self.start
 
     def draw(self) -> None:
         try:
@@ -128,6 +106,9 @@ class DistanceLab(BoardLab):
             _explain(m, full, self.target) if self.target else "",
         )
         self._legend.value = _describe(m, scene.marks) if self.bug.value else ""
+
+    def still(self) -> Sequence[Scene]:
+        return [self.view.scene]
 
     def _in_full(self, m: DistanceMap) -> DistanceMap:
         """The same map with no limit and no bug."""

@@ -11,6 +11,7 @@ from anywidget import AnyWidget
 
 from knightlab.board import Board, require_board
 from knightlab.drawing import Scene
+from knightlab.drawing.picture import Picture
 from knightlab.errors import BadInput, KnightlabError, whole_number
 from knightlab.squares import Square, SquareLike
 from knightlab.widgets.board_view import BoardView
@@ -35,23 +36,21 @@ class Lab(ui.VBox):
         self.status = ui.HTML().add_class("kl-status")
         self.error = ""  # what went wrong in the last action, if anything did
         self._alert = ui.HTML().add_class("kl-alert")
-        self._views: Sequence[BoardView] = ()
         self._busy = False
 
     def draw(self) -> None:
         """Bring everything on the page up to date with the controls."""
         raise NotImplementedError
 
-    def build(self, *parts: ui.Widget, views: Sequence[BoardView]) -> None:
-        """Lay the parts out from top to bottom. The `views` make up the still picture."""
+    def build(self, *parts: ui.Widget) -> None:
+        """Lay the parts out from top to bottom."""
         self.children = [*parts, self._alert, _Frame()]
-        self._views = views
         self.act(lambda: None)
 
     def on(self, control: ui.Widget, action: Callable[..., object] = lambda *_: None) -> None:
         """When a control is used, do the action and redraw. A board hands over its square."""
         if isinstance(control, BoardView):
-            control.on_click(lambda square: self.act(action, square))
+            control.on_click = partial(self.act, action)
         elif isinstance(control, ui.Button):
             control.on_click(lambda _: self.act(action))
         else:
@@ -79,15 +78,13 @@ class Lab(ui.VBox):
         self.status.value = paragraphs(*sentences)
 
     def still(self) -> Sequence[Scene]:
-        """What a reader with no running kernel sees."""
-        return [view.scene for view in self._views]
+        """What a reader with no running kernel sees. With no scenes, that is the lab's text."""
+        return []
 
     def __repr__(self) -> str:
         return "\n\n".join([f"[{type(self).__name__}]", *map(str, self.still())])
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        from knightlab.drawing.picture import Picture
-
         if scenes := self.still():
             data, metadata = Picture(*scenes)._repr_mimebundle_()
         else:
@@ -173,5 +170,5 @@ def switch(name: str, value: bool = False) -> ui.Checkbox:
     return ui.Checkbox(bool(value), description=name, indent=False)
 
 
-def button(name: str, tooltip: str = "") -> ui.Button:
-    return ui.Button(description=name, tooltip=tooltip or name)
+def button(name: str) -> ui.Button:
+    return ui.Button(description=name, tooltip=name)

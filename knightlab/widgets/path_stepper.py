@@ -93,8 +93,15 @@ class Walk:
         if self.loops and state.reported == len(self.squares):
             marks.append(Mark(path[-1], "wrong", "↻", "the loop closes here"))
         route = Route(path, "wrong" if astray else "arrows")
-        options: dict[str, Any] = {"knight": m.start, "target": self.target, "labels": notes}
-        return Scene(m.board, title=self.code.co_name, routes=[route], marks=marks, **options)
+        return Scene(
+            m.board,
+            title=self.code.co_name,
+            knight=m.start,
+            target=self.target,
+            routes=[route],
+            marks=marks,
+            labels=notes,
+        )
 
 
 def _statements_by_line(function: Any) -> dict[int, ast.stmt]:
@@ -159,7 +166,6 @@ class PathStepper(Lab):
             self.status,
             row(*(column(*pair, width=340) for pair in zip(self.views, self._texts, strict=True))),
             markup.paragraph(help_text),
-            views=self.views,
         )
 
     def _aim(self, target: SquareLike) -> None:

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from html import escape
 from inspect import cleandoc
 from numbers import Real
@@ -73,7 +74,7 @@ class Predict(Lab):
         self.explanation = ui.HTML().add_class("jp-RenderedHTMLCommon")
         self.reveal, self.again = button("Reveal").add_class("mod-primary"), button("Start again")
         self.on(self.view, self._click)
-        self.view.on_key(lambda square, key: self.act(self._press, square, key))
+        self.view.on_key = partial(self.act, self._press)
         self.on(self.reveal, self._reveal)
         self.on(self.again, self._reset)
         panel = column(
@@ -82,12 +83,8 @@ class Predict(Lab):
             *(self.status, row(self.reveal, self.again), self._reasons),
             width=380,
         )
-        if self._has_board:
-            self.build(
-                row(column(self.view, width=340), panel), self.explanation, views=[self.view]
-            )
-        else:
-            self.build(row(panel), self.explanation, views=[])
+        panes = [column(self.view, width=340), panel] if self._has_board else [panel]
+        self.build(row(*panes), self.explanation)
 
     @property
     def guess(self) -> Any:
@@ -121,17 +118,17 @@ class Predict(Lab):
         if self.entry:
             self.entry.disabled = revealed
 
-    def _choices(self) -> Sequence[str]:
-        return self._guess.choices if isinstance(self._guess, ChoiceGuess) else ()
+    def still(self) -> Sequence[Scene]:
+        return [self.view.scene] if self._has_board else []
 
     def __repr__(self) -> str:
-        choices = "\n".join(f"- {choice}" for choice in self._choices())
+        choices = "\n".join(f"- {choice}" for choice in self._guess.choices)
         parts = ["[Predict]", self.question, choices, *map(str, self.still())]
         return "\n\n".join(filter(None, parts))
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         """With no running kernel, the question is a page whose answer opens on a click."""
-        choices = "".join(f"<li>{escape(choice)}</li>" for choice in self._choices())
+        choices = "".join(f"<li>{escape(choice)}</li>" for choice in self._guess.choices)
         page = _STILL.format(
             question=escape(self.question),
             board=_image(Picture(*self.still())) if self._has_board else "",

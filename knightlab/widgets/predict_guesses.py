@@ -21,6 +21,7 @@ class Guess:
 
     instruction: str
     value: Any
+    choices: Sequence[str] = ()
     control: ui.Widget | None = None  # where the guess is entered, if not on the board
 
     def clear(self) -> None:

@@ -54,7 +54,7 @@ class Puzzles(Lab):
         self._resume()
 
         self.on(self.view, self._move)
-        self.view.on_key(lambda _, key: self.act(self._undo) if key == "Backspace" else None)
+        self.view.on_key = lambda _, key: self.act(self._undo) if key == "Backspace" else None
         self.on(self.level, self._change_level)
         self.on(self.restart, self._restart)
         self.on(self.undo, self._undo)
@@ -73,7 +73,7 @@ class Puzzles(Lab):
             ),
             width=320,
         )
-        self.build(row(column(self.view, width=440), panel), views=[self.view])
+        self.build(row(column(self.view, width=440), panel))
 
     @property
     def path(self) -> list[Square]:

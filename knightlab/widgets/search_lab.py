@@ -14,8 +14,8 @@ from knightlab.drawing import Scene
 from knightlab.errors import BadInput, whole_number
 from knightlab.squares import Square, SquareLike
 from knightlab.widgets import markup
-from knightlab.widgets.board_lab import BoardLab
-from knightlab.widgets.lab import button, first_square, row
+from knightlab.widgets.board_lab import TOOL_HELP, BoardLab
+from knightlab.widgets.lab import button, row
 from knightlab.widgets.player import Player
 from knightlab.widgets.search_lab_lane import METHODS, Lane
 
@@ -42,12 +42,10 @@ class SearchLab(BoardLab):
         costs: Mapping[Any, int] | None = None,
         guess: Guess = safe_guess,
     ) -> None:
-        super().__init__(board)
+        super().__init__(board, start, target)
         for name in (method, race or method):
             if name not in tuple(METHODS):
                 raise BadInput(f"There is no method {name!r}. Choose from {', '.join(METHODS)}.")
-        self._wanted_start = first_square(self.board, start)
-        self._wanted_target = None if target is None else self.board.free_square(target)
         self._wanted_costs, self._guess = _read_costs(self.board, costs), guess
         methods = [(chosen.title, name) for name, chosen in METHODS.items()]
         self.method = ui.Dropdown(options=methods, value=method, description="search")
@@ -59,22 +57,20 @@ class SearchLab(BoardLab):
         self.player.children = [*self.player.children[:3], self.finish, *self.player.children[3:]]
         self._lanes = [Lane(), Lane()]
         self.view = self._lanes[0].view
-        self._record()
+        self._restart()
 
         self.on(self.player.position)
         self.on(self.finish, self._finish)
-        self.on(self.method, self._record)
-        self.on(self.race, self._record)
-        self.on(self.size, self._resize)
+        self.on(self.method, self._restart)
+        self.on(self.race, self._restart)
         for lane in self._lanes:
             self.on(lane.view, self._place)
         self.build(
             row(self.method, self.race, self.size),
-            row(markup.paragraph("A click (or arrows and Enter) places:"), self.tool),
+            row(markup.paragraph(TOOL_HELP), self.tool),
             self.player,
             self.status,
             row(*(lane.box for lane in self._lanes)),
-            views=[self.view],
         )
 
     def arguments(self) -> dict[str, Any]:
@@ -93,7 +89,7 @@ class SearchLab(BoardLab):
             return super().code
         return f"{super().code.removesuffix(')')}, guess={name})"
 
-    def _record(self) -> None:
+    def _restart(self) -> None:
         """Run the searches afresh. If the last step was on show, it is so again."""
         position, free = self.player.position, set(self.board.squares())
         at_the_end = 0 < position.value == position.max
@@ -116,24 +112,14 @@ class SearchLab(BoardLab):
         self.player.clock.running = False
         self.player.position.value = self.player.position.max
 
-    def _resize(self) -> None:
-        self._resize_board()
-        self._record()
-
     def _place(self, square: Square) -> None:
         self.player.clock.running = False
-        if self.tool.value == "start":
-            self._wanted_start = self.board.free_square(square)
-        elif self.tool.value == "target":
-            self._wanted_target = None if square == self.target else self.board.free_square(square)
-        elif self.tool.value == "cost":
-            if not self._wanted_costs.pop(self.board.free_square(square), None):
-                self._wanted_costs[square] = CLICKED_COST
-        elif square == self.start:
-            raise BadInput("The knight is standing there. Move the start first.")
-        else:
-            self._toggle_wall(square)
-        self._record()
+        if self.tool.value != "cost":
+            super()._place(square)
+            return
+        if not self._wanted_costs.pop(self.board.free_square(square), None):
+            self._wanted_costs[square] = CLICKED_COST
+        self._restart()
 
     def draw(self) -> None:
         step, racing = self.player.position.value, len(self.lanes) > 1

@@ -17,9 +17,9 @@ from knightlab.tours import Tour, free_moves, warnsdorff_moves
 from knightlab.tours.request import TourRequest, tour_request
 from knightlab.tours.tour import path_scene
 from knightlab.widgets import markup
-from knightlab.widgets.board_lab import BoardLab
+from knightlab.widgets.board_lab import TOOL_HELP, BoardLab
 from knightlab.widgets.board_view import BoardView
-from knightlab.widgets.lab import button, column, first_square, row, switch
+from knightlab.widgets.lab import button, column, row, switch
 from knightlab.widgets.player import Clock, Player
 from knightlab.widgets.tour_search import (
     METHODS,
@@ -41,6 +41,8 @@ class TourLab(BoardLab):
     "pohl" or "roth". `lab.board`, `lab.path` and `lab.tour` are what the lab shows at the moment.
     """
 
+    _NO_WALL_HERE = "The knight starts there. Move the start first."
+
     def __init__(
         self,
         board: Board | None = None,
@@ -51,11 +53,8 @@ class TourLab(BoardLab):
         method: str = "warnsdorff",
         tie_break: str = "first",
     ) -> None:
-        super().__init__(board)
-        board = self.board
-        self.start = first_square(board, start)
-        self.end = tour_request(board, self.start, end, closed).end
-        self._wanted_start, self._wanted_end = self.start, self.end  # whatever the size
+        super().__init__(board, start, end)
+        self.target = self._wanted_target = tour_request(self.board, self.start, end, closed).end
         self._results: dict[str, list[str]] = {}  # by method, for the present question
         self._final: set[str] = set()  # the methods whose result will not change
         self._seen: set[tuple[Square, ...]] = set()  # what the earlier rolls of the dice gave
@@ -75,7 +74,6 @@ class TourLab(BoardLab):
         self._sought: Sequence[int] = self.search.tours  # or its dead ends
         self.player.extend = self._look_ahead
 
-        self.on(self.size, self._resize)
         self.on(self.view, self._place)
         for control in (self.method, self.tie_break, self.closed):
             self.on(control, self._restart)
@@ -88,7 +86,7 @@ class TourLab(BoardLab):
         self._go_to(0)
         panel = column(
             *(self.method, self.tie_break, row(self.size, self.closed)),
-            markup.paragraph("A click (or arrows and Enter) places:"),
+            markup.paragraph(TOOL_HELP),
             *(self.tool, self.status, self._legend),
             width=330,
         )
@@ -97,8 +95,11 @@ class TourLab(BoardLab):
             row(self.to_dead_end, self.to_tour, self.stop, self.speed, self.worker),
             row(column(self.view, width=440), panel),
             self.table,
-            views=[self.view],
         )
+
+    @property
+    def end(self) -> Square | None:
+        return self.target
 
     @property
     def path(self) -> list[Square]:
@@ -115,17 +116,16 @@ class TourLab(BoardLab):
     def arguments(self) -> dict[str, Any]:
         return {
             "start": self._name(self.start),
-            "end": self._name(self.end),
+            "end": self._name(self.target),
             "closed": self.closed.value or None,
             "method": self.method.value,
             "tie_break": None if self.tie_break.value == "first" else self.tie_break.value,
         }
 
     def _request(self) -> TourRequest:
-        return tour_request(self.board, self.start, self.end, self.closed.value)
+        return tour_request(self.board, self.start, self.target, self.closed.value)
 
     def _restart(self, seed: int = 0) -> None:
-        self.end = self._if_on_board(self._wanted_end)
         request = self._request()
         if request != self.search.request:
             self._results, self._final = {}, set()
@@ -133,22 +133,6 @@ class TourLab(BoardLab):
             self._seen.clear()
         self.search = TourSearch(request, self.method.value, self.tie_break.value, seed, self._seen)
         self._go_to(0)
-
-    def _resize(self) -> None:
-        self._resize_board()
-        self.start = self._make_room(self._wanted_start)
-        self._restart()
-
-    def _place(self, square: Square) -> None:
-        if self.tool.value == "start":
-            self.start = self._wanted_start = self.board.free_square(square)
-        elif self.tool.value == "end":
-            self._wanted_end = None if square == self.end else self.board.free_square(square)
-        elif square == self.start:
-            raise BadInput("The knight starts there. Move the start first.")
-        else:
-            self._toggle_wall(square)
-        self._restart()
 
     def _set_speed(self) -> None:
         self.player.clock.interval = 1000 // min(self.speed.value, MAX_FRAMES)
@@ -225,7 +209,7 @@ class TourLab(BoardLab):
         search, ride = self.search, state.ride
         if search.impossible and self._at_the_end():
             title = fill(f"No tour. {search.impossible}", 60)
-            return Scene(self.board, title=title, knight=self.start, target=self.end)
+            return Scene(self.board, title=title, knight=self.start, target=self.target)
         ties = warnsdorff_moves(ride) if search.obeys_the_rule else []
         moves, marks = free_moves(ride), []
         for square in moves:
@@ -239,7 +223,7 @@ class TourLab(BoardLab):
             if not ride.onward(square) or (not moves and len(ride.free) <= MOST_LEFT_OVER):
                 marks.append(Mark(square, "missing", note="out of reach"))
         closed = self.closed.value and step in search.tours
-        return path_scene(self.board, ride.path, closed, target=self.end, marks=marks)
+        return path_scene(self.board, ride.path, closed, target=self.target, marks=marks)
 
     def _key(self, scene: Scene) -> str:
         kinds = {mark.kind for mark in scene.marks}
