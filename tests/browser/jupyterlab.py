@@ -155,7 +155,7 @@ class Server:
         JupyterLab takes longer to load than most tests take to run, so a page that has it keeps it.
         """
         if page.url.startswith(self.info["url"]):
-            close_notebooks(page)
+            close_notebooks(page, wait_for=name)
             command(page, "docmanager:open", path=name)
         else:
             page.goto(self.url(f"lab/workspaces/w{time.monotonic_ns()}/tree/{name}"))
@@ -178,14 +178,18 @@ def run_all(page):
     wait_until_idle(page)
 
 
-def close_notebooks(page):
-    """Close them without saving, and have every kernel end."""
-    page.evaluate("""async () => {
+def close_notebooks(page, wait_for):
+    """Close them without saving, and end every kernel. That is slow, so wait for only one's."""
+    script = """async name => {
         const { shell, serviceManager: { sessions } } = window.jupyterapp;
         for (const tab of [...shell.widgets("main")]) if (tab.context) tab.dispose();
         await sessions.refreshRunning();
-        for (const { id } of [...sessions.running()]) sessions.shutdown(id).catch(() => {});
-    }""")
+        for (const { id, path } of [...sessions.running()]) {
+            const ended = sessions.shutdown(id).catch(() => {});  // it may be ending already
+            if (path === name) await ended;
+        }
+    }"""
+    page.evaluate(script, wait_for)
 
 
 @contextmanager

@@ -29,7 +29,7 @@ def test_progress_and_puzzles_outlive_their_server(server, page, new_tab, tmp_pa
     square(puzzles, "b3").click()
     expect(puzzles).to_contain_text("6 squares to go")
     jupyterlab.command(page, "docmanager:save")
-    jupyterlab.wait_until_idle(page)
+    jupyterlab.close_notebooks(page, wait_for="mine/work.ipynb")
 
     shutil.copytree(server.folder / "mine", tmp_path / "lessons")
     shutil.copytree(server.folder.parent / "data", tmp_path / "data")  # which notebooks are trusted
