@@ -32,6 +32,7 @@ class CallTree(Lab):
 
     `start`, `limit` (None for no limit) and `bug` set the controls for the lesson's `jump`.
     `at` is the moment to open at: ("call", n), ("write", n) or ("line", n), counted from 0.
+    A call's result shows once it has returned; with `at`, which is for finding a fault, at once.
     """
 
     def __init__(
@@ -64,6 +65,8 @@ class CallTree(Lab):
             raise BadInput("CallTree needs a recording: CallTree(kl.trace(jump, grid, 0, 0, 0)).")
         if at is not None:
             self._open_at(at)
+        else:
+            self.tree.results = [self.replay.row_of(s) for s in self.replay.steps if s.returns]
         if self.trace.problem:
             settings.append(markup.paragraph(f"⚠ {self.trace.problem}", "kl-problem"))
 
@@ -73,11 +76,11 @@ class CallTree(Lab):
         self.on(self.history, self._go_to_write)
         self.on(self.final_view, self._choose)
         self.on(self.entry_view, self._choose)
-        views = [self.final_view, self.entry_view] if self.trace.writes else []
-        self.build(*settings, *(self._with_maps() if views else self._without_maps()), views=views)
+        parts = self._with_maps() if self.trace.writes else self._without_maps()
+        self.build(*settings, *parts)
 
     def _with_maps(self) -> list[ui.Widget]:
-        maps = [column(view, width=260) for view in (self.final_view, self.entry_view)]
+        maps = [column(view) for view in (self.final_view, self.entry_view)]
         notes = column(self.status, self._history_text, self.history, width=190)
         code = row(column(self.tree, width=300), column(self._source, width=500))
         if len(self.trace.calls) > 1:
@@ -89,7 +92,8 @@ class CallTree(Lab):
     def _without_maps(self) -> list[ui.Widget]:
         """The buttons come first, so that they stay put when the text below them changes."""
         if self.trace.container:
-            panes = [column(self.tree, width=170), self.container, column(self._source, width=420)]
+            tree = column(self.tree.add_class("kl-changes"), width=225)
+            panes = [tree, self.container, column(self._source, width=400)]
         else:
             longest = max(len(label) + len(note) for _, label, note, _ in self.tree.nodes)
             tree = column(self.tree.add_class("kl-results"), width=min(140 + 7 * longest, 640))
@@ -222,9 +226,8 @@ class CallTree(Lab):
             )
 
     def _totals(self) -> str:
-        calls, writes = len(self.trace.calls), len(self.trace.writes)
-        written = f", {plural(writes, 'write')}" if writes else ""
-        return f"{plural(calls, 'call')}{written}."
+        calls, writes = plural(len(self.trace.calls), "call"), len(self.trace.writes)
+        return f"{calls}, {plural(writes, 'write')}." if writes else f"{calls}."
 
     def still(self) -> Sequence[Scene]:
         """Without a kernel nobody can step, so show a call from the middle of the run."""
