@@ -1,4 +1,12 @@
+import os
+from pathlib import Path
+
 from hypothesis import settings
+
+# The programs that tests start get the same path as pyproject.toml gives the tests.
+TESTS = Path(__file__).parent
+PLACES = [str(TESTS.parent), str(TESTS / "stand_ins"), os.environ.get("PYTHONPATH")]
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, PLACES))
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -119,7 +119,7 @@ def progress() -> Progress:
 
 def _checked() -> list[Exercise]:
     """The exercises that `kl.check` can pass."""
-    return [exercise for exercise in catalogue().values() if exercise.kind != "explain"]
+    return [exercise for exercise in catalogue().values() if not exercise.in_words]
 
 
 def _by_lesson() -> dict[int | None, list[Exercise]]:

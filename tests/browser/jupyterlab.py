@@ -81,9 +81,7 @@ def server(scratch, command=(sys.executable, "-m", "knightlab")):
         "JUPYTER_RUNTIME_DIR": "runtime",
         "IPYTHONDIR": "ipython",
     }
-    env = quick_environment(scratch) | {
-        name: str(scratch / place) for name, place in places.items()
-    }
+    env = os.environ | {name: str(scratch / place) for name, place in places.items()}
     flags = [
         "--no-browser",
         "--port=0",
@@ -98,16 +96,6 @@ def server(scratch, command=(sys.executable, "-m", "knightlab")):
         yield Server(scratch / "lessons", _wait_for(process, scratch))
     finally:
         stop(process)
-
-
-def quick_environment(scratch):
-    """Variables that spare a Jupyter program the import of rfc3987_syntax, which takes 2 s.
-
-    jsonschema needs it only to check IRIs, and does without.
-    """
-    _write(scratch / "hidden/rfc3987_syntax.py", "raise ImportError")
-    path = [str(scratch / "hidden"), os.environ.get("PYTHONPATH")]
-    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, path))}
 
 
 def _write(file, text):

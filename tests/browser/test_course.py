@@ -30,11 +30,10 @@ def pictures_in(path):
     return sum("image/png" in data for data in outputs) + sum("<img" in page for page in pages)
 
 
-def export(page, options, scratch):
+def export(page, options):
     """Show lesson 8 as nbconvert writes it, with no network."""
     command = [sys.executable, "-m", "nbconvert", LESSONS["08_backtracking"], "--stdout"]
-    env = jupyterlab.quick_environment(scratch)
-    html = subprocess.check_output([*command, *options.split()], env=env)
+    html = subprocess.check_output([*command, *options.split()])
     page.route("**", lambda route: route.abort())
     page.set_content(html.decode())
 
@@ -87,8 +86,8 @@ def test_a_student_predicts_writes_saves_and_comes_back(server, page):
     expect(lab).to_contain_text("b7 (1, 1) is reached in 4 moves")
 
 
-def test_a_handout_has_no_checks_or_folded_code_and_needs_no_network(new_tab, tmp_path):
-    export(page := new_tab, HANDOUT, tmp_path)
+def test_a_handout_has_no_checks_or_folded_code_and_needs_no_network(new_tab):
+    export(page := new_tab, HANDOUT)
     text = page.inner_text("body")
     assert "def finish" in text and "Fill the four gaps" in text
     assert not [
@@ -101,8 +100,8 @@ def test_a_handout_has_no_checks_or_folded_code_and_needs_no_network(new_tab, tm
     assert "The answer is 72,509." in page.inner_text("body")
 
 
-def test_slides_are_many_and_short(new_tab, tmp_path):
-    export(new_tab, SLIDES, tmp_path)
+def test_slides_are_many_and_short(new_tab):
+    export(new_tab, SLIDES)
     slides = new_tab.locator("section:not(:has(section))").all_inner_texts()
     assert len(slides) >= 20 and max(len(slide.split()) for slide in slides) < 250
     assert not [part for part in ("kl.check", "kl.Predict", "kl.TourLab") if part in str(slides)]

@@ -208,10 +208,6 @@ def test_the_source_notebook_goes_through_nbgrader(tmp_path):
     assert knightlab("assign", *wanted, "--out", tmp_path / "old" / "hw1", "--nbgrader") == 0
     course = (tmp_path / "old").rename(tmp_path / "moved") / "hw1" / "nbgrader"
     env = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"], str(tmp_path))
-    # jsonschema does without this parser of IRIs, which takes each process seconds to build.
-    (without := tmp_path / "without").mkdir()
-    (without / "rfc3987_syntax.py").write_text("raise ImportError")
-    env["PYTHONPATH"] = os.pathsep.join([str(without), str(EXAMPLES.parent)])
 
     def nbgrader(*words):
         command = [sys.executable, "-m", "nbgrader", *words]
