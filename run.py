@@ -29,7 +29,10 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # For each of the developers' jobs: the extra that it needs, and its steps.
 JOBS = {
     "test": ("test", ["pytest -n auto --maxprocesses 4 --dist loadscope --no-loadscope-reorder"]),
-    "quick": ("test", ["pytest -n auto --dist worksteal -m 'not slow' tests --ignore tests/browser"]),
+    "quick": (
+        "test",
+        ["pytest -n auto --dist worksteal -m 'not slow' tests --ignore tests/browser"],
+    ),
     "site-test": ("site,test", ["pytest -n 2 --dist worksteal site_tests"]),
     "lint": ("test", ["ruff check", "ruff format --check", "mypy"]),
     "wheel": ("test", ["scripts.try_install"]),
