@@ -158,7 +158,7 @@ JUMP = Exercise(
     """,
     starter=unwritten(_JUMP),
     solution=_JUMP,
-    cases=first_jumps,
+    cases=lambda: [*first_jumps(), (Board(2, 45).new_grid(), 0, 0, 0)],  # the last is 22 deep
     more_cases=lambda: first_jumps(hidden=True),
     returns=Map(knight_on),
     fills=0,

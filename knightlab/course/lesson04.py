@@ -168,6 +168,9 @@ def _forgeries(board: Board, start: Square, random: Random) -> Iterator[Grid]:
 
 
 def _maps_to_audit(hidden: bool = False) -> Iterator[Case]:
+    if not hidden:  # no 0, nothing but the 0, and a second 0
+        yield [[-1]], (0, 0)
+        yield from (([[0, -1, -1], [-1, -1, number]], (0, 0)) for number in (-1, 0))
     random = Random(hidden)
     chosen = [(b, start) for b, start in starts(hidden) if b.rows * b.cols > 16 or sum(start) < 2]
     for board, start in chosen:

@@ -181,6 +181,8 @@ def _toll_roads(hidden: bool = False) -> Iterator[Case]:
             farthest = distance_map(board, start).farthest()
             for target in (farthest, *(random.choice(board.squares()) for _ in range(2))):
                 yield price, start, target
+    if not hidden:  # dearer than a 9999 that stands for "not reached"
+        yield [[1000] * 23 for _ in range(2)], (0, 0), (1, 22)
 
 
 def _price_scene(price: Grid, start: Square, target: Square) -> Scene:

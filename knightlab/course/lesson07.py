@@ -58,18 +58,24 @@ def is_tour(rows, cols, path):
 def _near_tours(*shapes: tuple[int, int]) -> Iterator[Case]:
     """Tours, and lists that are spoilt in just one way."""
     for shape in shapes:
-        for tour in (list(find_tour(Board(*shape), seed=seed)) for seed in range(2)):
+        for seed in range(2):
+            tour = list(find_tour(Board(*shape), seed=seed))
             yield from ((*shape, path) for path in (tour, tour[:-1], [*tour[:-1], tour[-3]]))
             yield *shape, [*tour, tour[-2]]
-            yield *shape, [(row + 1, col) for row, col in tour]
+            for down, right in ((1, 0), (-1, 0)) if seed else ((0, 1), (0, -1)):
+                yield *shape, [(row + down, col + right) for row, col in tour]
             for cut in (1, len(tour) // 2, len(tour) - 1):
                 yield *shape, tour[cut:] + tour[:cut]
 
 
-def _three_apart() -> Case:
-    """One step of this list goes three squares in a straight line."""
-    tour = find_tour(Board(3, 4), (1, 0), (1, 3))
-    return 3, 4, [*tour[6:], *tour[:6]]
+def _lists_to_referee() -> Iterator[Case]:
+    """Besides near tours: lists cut short, with one odd step, or for the board on its side."""
+    yield from ((1, 1, [(0, 0)]), (1, 1, []), (1, 2, [(0, 0)]))
+    tour = list(find_tour(Board(3, 4), (1, 0), (1, 3)))
+    for path in (tour[6:] + tour[:6], *(tour[:cut] + tour[cut:][::-1] for cut in range(2, 11))):
+        yield 3, 4, path
+        yield 4, 3, [(col, row) for row, col in path]
+    yield from (*_near_tours((3, 4)), (4, 3, tour), *_near_tours((5, 5)))
 
 
 def _list_on_board(rows: int, cols: int, path: list[Square]) -> Scene:
@@ -100,7 +106,7 @@ IS_TOUR = Exercise(
     """,
     starter=unwritten(_IS_TOUR),
     solution=_IS_TOUR,
-    cases=lambda: [(1, 1, [(0, 0)]), (1, 1, []), _three_apart(), *_near_tours((3, 4), (5, 5))],
+    cases=_lists_to_referee,
     more_cases=lambda: _near_tours((7, 3), (8, 8)),
     returns=Value(_list_on_board),
     judge=_judge_referee,
@@ -170,7 +176,7 @@ FIX_COLOURS = Exercise(
     statement="This colour test is right on 8x8. Fix it, so that it is right for every `n`.",
     starter=changed(_ALLOW, _ODD, ""),
     solution=_ALLOW,
-    cases=lambda: _pairs(4, 5, 6, 7, 8),
+    cases=lambda: [*_pairs(4, 5, 6, 7, 8), (9, (4, 2), (0, 8))],
     more_cases=lambda: _pairs(11, 20),
     returns=Value(lambda n, start, end: Scene(Board(n), knight=start, target=end)),
     hints=[

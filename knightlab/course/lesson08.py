@@ -218,9 +218,13 @@ COUNT_RIDES = Exercise(
     starter=unwritten(_COUNT_RIDES),
     solution=_COUNT_RIDES,
     cases=[
-        (*case, moves)
-        for case in ((3, 3, (0, 0)), (3, 4, (1, 0)), (4, 3, (2, 1)), (5, 5, (2, 2)))
-        for moves in range(6)
+        *((1, 1, (0, 0), moves) for moves in (0, 1)),
+        (2, 3, (0, 0), 2),
+        *(
+            (*case, moves)
+            for case in ((3, 3, (0, 0)), (3, 4, (1, 0)), (4, 3, (2, 1)), (5, 5, (2, 2)))
+            for moves in range(6)
+        ),
     ],
     more_cases=[(*case, moves) for case in every_start((3, 4)) for moves in (7, 11, 12)],
     returns=Value(knight_at),
@@ -290,7 +294,12 @@ LONGEST_RIDE = Exercise(
     """,
     starter=unwritten(_LONGEST),
     solution=_LONGEST,
-    cases=[*every_start((1, 1), (2, 3), (3, 3), (3, 4)), (3, 5, (1, 2)), (4, 4, (0, 0))],
+    cases=[
+        *every_start((1, 1), (2, 3), (3, 3), (3, 4)),
+        (4, 3, (1, 0)),
+        (3, 5, (1, 2)),
+        (4, 4, (0, 0)),
+    ],
     more_cases=[*every_start((5, 2), (4, 3)), (4, 4, (1, 2))],
     returns=Path(knight_at),
     judge=_judge_longest,

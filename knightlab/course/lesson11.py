@@ -23,6 +23,8 @@ def good_moves(dist, here):
 
 
 def _maps(hidden: bool = False) -> Iterator[Case]:
+    if not hidden:  # on the target, and cut off from it with a move to make
+        yield from (([[0, -1, -1], [-1, -1, 1]], here) for here in ((0, 0), (0, 2)))
     for board, target in starts(hidden):
         if board.walls:
             m = distance_map(board, target)
@@ -93,7 +95,11 @@ CUT_OFF = Exercise(
     """,
     starter=unwritten(_CUT_OFF),
     solution=_CUT_OFF,
-    cases=lambda: rides((3, 3), (3, 4), (4, 4), (4, 5), (5, 5), (6, 6)),
+    cases=lambda: [
+        (3, 2, [(0, 1)]),
+        (3, 3, [(2, 2), (0, 1)]),
+        *rides((3, 3), (3, 4), (4, 4), (4, 5), (5, 5), (6, 6)),
+    ],
     more_cases=lambda: rides((6, 4), (7, 7), seed=1),
     returns=Squares(ridden),
     hints=[
@@ -136,6 +142,11 @@ def _endgames(*shapes: tuple[int, int]) -> Iterator[Case]:
         yield from rides(shape, least=least)
 
 
+def _against_the_rule() -> Case:
+    """To finish after one of its winning moves, the knight must break Warnsdorff's rule."""
+    return 4, 6, list(find_tour(Board(4, 6), seed=0))[::-1][:13]
+
+
 WINNING_MOVES = Exercise(
     "winning-moves",
     title="The perfect hint",
@@ -148,7 +159,7 @@ WINNING_MOVES = Exercise(
     """,
     starter=unwritten(_WINNING),
     solution=_WINNING,
-    cases=lambda: _endgames((3, 4), (4, 5), (5, 5), (6, 6)),
+    cases=lambda: [*_endgames((3, 4), (5, 4)), _against_the_rule(), *_endgames((5, 5), (6, 6))],
     more_cases=lambda: _endgames((7, 3), (8, 8)),
     returns=Squares(ridden),
     hints=[

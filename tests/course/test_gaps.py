@@ -12,6 +12,20 @@ ORDER = "dist[there] + guess(there, target)"
 FREE = "there not in walls"
 AXES = "zip(there, start, target)"
 NO_WALL = "(row, col) not in walls"
+WRONG = "dist[row][col] != due"
+NOT_ALL = "sorted(path) != squares"
+NOT_EACH = "not len(path) == len(set(path)) == rows * cols"
+NO_MOVE = "abs(r1 - r2) * abs(c1 - c2) != 2"
+BY_THE_RULE = """def free(square, path):
+        return [s for s in neighbours(rows, cols, square) if s not in path]
+
+    def wins(path):
+        counts = {s: len(free(s, path)) for s in free(path[-1], path)}
+        ties = [s for s in counts if counts[s] == min(counts.values())]
+        return len(path) == rows * cols or any(wins(path + [s]) for s in ties)
+
+    return [move for move in moves if wins(path + [move])]
+    return [move"""
 
 # An exercise and a part of its solution, and what may stand in its place.
 NEARLY_RIGHT = {
@@ -20,6 +34,42 @@ NEARLY_RIGHT = {
     ("ways-round", 'grid[row][col] == "#"'): [
         'grid[row][col] == "#" or grid[-1][-2:] == "#." and grid[len(grid) - 2][-1] == "#"'
     ],
+    ("jump", "> depth:"): ["> depth:\n        if depth > 20:\n            return"],
+    ("audit", WRONG): [
+        f"{WRONG} and (due, dist[row][col]) != (0, -1)",
+        f"{WRONG} and (due, dist[row][col]) != (1, -1)",
+        f"{WRONG} and not (due > 0 and dist[row][col] == 0)",
+    ],
+    ("cheapest", "!= -2"): ["!= -2 and spent + price[r][c] < 9999", "!= -2 and len(path) < 11"],
+    ("fix-colours", "n % 2 == 1"): ["n in (5, 7)"],
+    ("fix-colours", "(start[0] + start[1]) % 2 == 0"): ["start[0] == start[1]"],
+    ("is-tour", NOT_ALL): [
+        f"{NOT_EACH} or any(r >= rows or not 0 <= c < cols for r, c in path)",
+        f"{NOT_EACH} or any(not 0 <= r < rows or c >= cols for r, c in path)",
+        f"{NOT_EACH} or any(not 0 <= r < rows or not 0 <= c <= cols for r, c in path)",
+        "not path or sorted(path) != squares[: len(path)]",
+    ],
+    ("is-tour", "    squares ="): ["    rows, cols = sorted([rows, cols])\n    squares ="],
+    ("is-tour", NO_MOVE): [
+        "abs(r1 - r2) * abs(c1 - c2) not in (1, 2)",
+        "abs(r1 - r2) + abs(c1 - c2) != 3 or r1 == r2",
+        "round(((r1 - r2) ** 2 + (c1 - c2) ** 2) ** 0.5) != 2",
+    ],
+    ("count-rides", "left == 0"): ["left == 0 or len(visited) == rows * cols"],
+    ("count-rides", "return total"): ["return total or int(here != start)"],
+    ("count-rides", "return 1"): ["return int(any(neighbours(rows, cols, here)))"],
+    ("longest-ride", "0 <= r < rows"): ["0 <= r < min(rows, cols)"],
+    ("new-ends", "0 <= r < rows"): ["0 <= r < min(rows, cols)"],
+    ("count-closed", "min(free)"): ["(0, 1)", "(1, 0)"],
+    ("count-closed", "0 <= r < rows"): ["0 <= r < cols"],
+    ("fix-hint", "0 <= dist[r][c] < mine"): [
+        "-2 < dist[r][c] <= mine",
+        "0 <= dist[r][c] < max(mine, 2)",
+    ],
+    ("cut-off", "0 <= r < rows"): ["0 <= r < cols"],
+    ("cut-off", "sorted(unseen)"): ["[s for s in unseen if neighbours(rows, cols, s)]"],
+    ("winning-moves", "0 <= r < rows"): ["0 <= r < min(rows, cols)"],
+    ("winning-moves", "return [move"): [BY_THE_RULE],
     ("fix-order", GUESS): [
         "(a + b) // 2",
         "min(a, b)",
@@ -78,6 +128,8 @@ NEARLY_RIGHT = {
     ("count-queens", "return count_from(0)"): ["return 1 if n == 1 else count_from(0)"],
 }
 RIGHT = {
+    ("cheapest", "spent + price[r][c]"): ["spent + price[row][col]"],
+    ("count-closed", "min(free)"): ["max(free)"],
     ("fix-order", "made + left"): ["made", "made + int(left)"],
     ("zebra-guess", "b / 3"): ["(b + 2) // 3"],
     ("far-moves", GUESS): ["max(a, b) // 2", "(a + b) / 3"],
