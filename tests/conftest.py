@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -10,3 +11,11 @@ os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, PLACES))
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# Collecting makes a million objects that live to the end. Looking for garbage in them is wasted.
+gc.disable()
+
+
+def pytest_collection_finish():
+    gc.freeze()
+    gc.enable()

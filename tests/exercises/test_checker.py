@@ -14,7 +14,7 @@ from knightlab.distances import jump, jump_once
 from knightlab.exercises import Mistake, Path, catalogue, check_examples
 
 MOVES = catalogue()["moves"]
-HASTY = replace(MOVES, seconds=0.2)
+HASTY = replace(MOVES, seconds=0.02)
 right_moves = MOVES.answer(MOVES.solution)
 
 
@@ -100,7 +100,7 @@ def test_too_slow_is_not_called_wrong():
     def moves(n, row, col):
         return spin() if n > 8 else right_moves(n, row, col)
 
-    verdict = kl.check(replace(MOVES, seconds=0.6), moves)
+    verdict = kl.check(HASTY, moves)
     assert verdict.status == "timeout" and "right on the first 119 cases" in verdict.message
 
 
