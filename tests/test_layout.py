@@ -52,10 +52,7 @@ def test_imports_run_one_way():
             package, _, rest = name.partition(".")
             layer = rest.partition(".")[0] or "__init__"
             if package == "knightlab" and LAYERS.index(layer) > LAYERS.index(home):
-                draws_itself = lazy and layer in (
-                    "drawing",
-                    "widgets",
-                )  # a result's display methods may
+                draws_itself = lazy and layer in ("drawing", "widgets")
                 upward += [] if draws_itself else [f"{file.name} imports {name}"]
     assert upward == []
 

@@ -13,6 +13,8 @@ import knightlab as kl
 from knightlab.distances import jump, jump_once
 from knightlab.exercises import Mistake, Path, catalogue, check_examples
 
+pytestmark = pytest.mark.usefixtures("short_search")
+
 MOVES = catalogue()["moves"]
 HASTY = replace(MOVES, seconds=0.02)
 right_moves = MOVES.answer(MOVES.solution)
@@ -242,7 +244,6 @@ def test_no_result_is_so_odd_that_the_checker_fails(result):
         ("tour", "in counts:", "in [min(counts, key=counts.get)]:", "nothing-to-choose"),
     ],
 )
-@pytest.mark.usefixtures("short_search")
 def test_a_slip_of_python_is_explained(id, right, slip, mistake):
     exercise = catalogue()[id]
     assert right in exercise.solution

@@ -117,39 +117,41 @@ def test_each_lesson_has_three_checked_exercises_of_mixed_kinds_and_a_stretch():
         assert "stretch" in {e.difficulty for e in checked}
 
 
+SOLVER = """
+def tour(n, start):
+    if n % 2 and sum(start) % 2:
+        return None
+    grid, kept = [[0] * n for _ in range(n)], []
+
+    def moves(r, c):
+        near = [(r + dr, c + dc) for dr, dc in steps]
+        return [(r, c) for r, c in near if 0 <= r < n and 0 <= c < n and not grid[r][c]]
+
+    def visit(r, c, path):
+        grid[r][c] = 0 if slip == "start unmarked" and not path else 1
+        path.append((r, c))
+        if len(path) == n * n:
+            kept.append(path if slip == "no copy" else path[:])
+        counts = [(len(moves(*move)), move) for move in moves(r, c)]
+        ties = [move for count, move in counts if count == min(counts)[0]]
+        for move in ties[:1] if slip == "greedy" else ties:
+            if not kept and not grid[move[0]][move[1]]:
+                visit(*move, path)
+        if slip != "no undo":
+            grid[r][c] = 0
+            path.pop()
+
+    visit(*start, [])
+    return kept[0] if kept else None
+"""
+
+
 def solver(slip=None, seed=0):
     """An answer to `tour` on a numbered grid, unlike the solution, with one slip or with none."""
     steps = Random(seed).sample(MOVES, 8)
     if slip == "typo":
         steps[steps.index((1, -2))] = (1, -1)
-
-    def tour(n, start):
-        if n % 2 and sum(start) % 2:
-            return None
-        grid, kept = [[0] * n for _ in range(n)], []
-
-        def moves(r, c):
-            near = [(r + dr, c + dc) for dr, dc in steps]
-            return [(r, c) for r, c in near if 0 <= r < n and 0 <= c < n and not grid[r][c]]
-
-        def visit(r, c, path):
-            grid[r][c] = 0 if slip == "start unmarked" and not path else 1
-            path.append((r, c))
-            if len(path) == n * n:
-                kept.append(path if slip == "no copy" else path[:])
-            counts = [(len(moves(*move)), move) for move in moves(r, c)]
-            ties = [move for count, move in counts if count == min(counts)[0]]
-            for move in ties[:1] if slip == "greedy" else ties:
-                if not kept and not grid[move[0]][move[1]]:
-                    visit(*move, path)
-            if slip != "no undo":
-                grid[r][c] = 0
-                path.pop()
-
-        visit(*start, [])
-        return kept[0] if kept else None
-
-    return tour
+    return catalogue()["tour"].answer(f"steps = {steps}\nslip = {slip!r}\n{SOLVER}")
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -168,6 +170,7 @@ def test_backtracking_over_ties_passes_in_any_order(seed):
         ("greedy", "gives-up"),
     ],
 )
+@pytest.mark.usefixtures("short_search")
 def test_a_slip_is_recognised_in_a_solver_of_another_shape(slip, mistake):
     assert kl.check("tour", solver(slip)).mistake == mistake
 
