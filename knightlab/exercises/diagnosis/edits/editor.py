@@ -116,20 +116,29 @@ class Editor:
         place = self._starts[node.end_lineno] - 1
         return place, place, "\n" + indent(new, self.margin(level_of or node))
 
-    def gaps(self, kind: str, cost: float, new: str) -> Iterator[Edit]:
-        """A new statement, at each place where one may stand."""
-        for _, block in self.blocks():
-            code = [node for node in block if not is_docstring(node)]
-            if code:
-                yield self.edit(f"{kind} before", cost, code[0].lineno, self.before(code[0], new))
-            for node, following in zip(code, [*code[1:], None], strict=False):
-                if isinstance(node, ast.Return | ast.Continue | ast.Break):
-                    break
-                if following and (hasattr(node, "body") or new.startswith("if ")):
-                    yield self.edit(f"{kind} before", cost, following.lineno, self.after(node, new))
-                else:
-                    line = node.end_lineno or node.lineno
-                    yield self.edit(f"{kind} after", cost, line, self.after(node, new))
+    def gaps(self, kind: str, cost: float, new: str) -> list[Edit]:
+        """A new statement, at each place where one may stand.
+
+        Of several that would do, the natural one is in the fewest loops, just before it is needed.
+        """
+        found = []
+        for owner, block in self.blocks():
+            loops = sum(isinstance(n, ast.For | ast.While) for n in [owner, *self.around(owner)])
+            found += [(loops, -edit.line, edit) for edit in self._gaps_in(block, kind, cost, new)]
+        return [edit for _, _, edit in sorted(found)]
+
+    def _gaps_in(self, block: list[ast.stmt], kind: str, cost: float, new: str) -> Iterator[Edit]:
+        code = [node for node in block if not is_docstring(node)]
+        if code:
+            yield self.edit(f"{kind} before", cost, code[0].lineno, self.before(code[0], new))
+        for node, following in zip(code, [*code[1:], None], strict=False):
+            if isinstance(node, ast.Return | ast.Continue | ast.Break):
+                break
+            if following and (hasattr(node, "body") or new.startswith("if ")):
+                yield self.edit(f"{kind} before", cost, following.lineno, self.after(node, new))
+            else:
+                line = node.end_lineno or node.lineno
+                yield self.edit(f"{kind} after", cost, line, self.after(node, new))
 
 
 def is_docstring(node: ast.AST) -> bool:

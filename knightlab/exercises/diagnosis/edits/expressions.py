@@ -207,6 +207,8 @@ def _lookup(editor: Editor, node: ast.Subscript) -> Iterator[Edit]:
             yield editor.replace("not called", 1, node, f"{whole}({editor.source(node.slice)})")
         if isinstance(node.slice, ast.Slice):
             yield editor.replace("one off", 1.9, node.slice, ":")
+        for name in editor.names_of("pair") if editor.source(node.slice) == "-1" else []:
+            yield editor.replace("name", 2.4, node, name)
         if editor.source(node.slice) == "0" and isinstance(editor.parents[node], ast.Assign):
             for taken in ("pop(0)", "popleft()"):
                 yield editor.replace("function", 2, node, f"{whole}.{taken}")
