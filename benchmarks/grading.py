@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from random import Random
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import nbformat
@@ -48,9 +49,12 @@ def rows(students: int = STUDENTS) -> Iterator[harness.Row]:
         home = Path(scratch)
         course = make_class(home, students)
         _, few_memory = run(home, "knightlab", "grade", "hw1", "few", "--out", "few-results")
-        ours, memory = run(home, "knightlab", "grade", "hw1", course / "submitted")
+        grade = "knightlab", "grade", "hw1", course / "submitted", "--out"
+        first, memory = run(home, *grade, "results")
         limit = f"--Execute.timeout={NBGRADER_TIMEOUT}"
         theirs, _ = run(course, "nbgrader", "autograde", "hw1", limit)
+        # A machine's speed varies. Their long run averages that out, and our short one does not.
+        ours = median([first, *(run(home, *grade, f"results{n}")[0] for n in (2, 3))])
         run(course, "nbgrader", "export")
         our_totals = totals(home / "results" / "grades.csv", "student", "total")
         assert our_totals == totals(course / "grades.csv", "student_id", "score")
