@@ -62,7 +62,7 @@ _BROAD = ("test", "value", "line")  # kinds of edit that say less than an except
 _MISSING = "What has to happen there, that your code does not do yet?"
 QUESTIONS = {
     "raised": "Python stopped there. What does each name in it hold at that moment?",
-    "attempt": "This line is meant for cases like the failing one. Follow it by hand: is it enough?",
+    "attempt": "This line is meant for cases like the failing one. Try it by hand: is it enough?",
     "kept": "When is this made, and how often? What is in it when the second call begins?",
     "endless loop": "What should change in each turn, so that this loop ends?",
     "wrong call": "That call returns from here. Work out by hand what it should return.",
