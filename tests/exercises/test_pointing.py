@@ -182,6 +182,10 @@ class TestClues:
         verdict, _ = check("is-tour", "sorted(path) != squares", "len(path) != len(squares)")
         assert "Square number 12 of the list" in verdict.message
 
+    def test_a_none_that_is_returned_is_no_missing_return(self):
+        verdict, _ = check("tour-to", "== end", "== [end]")
+        assert verdict.trial.result is None and verdict.mistake != "no-return"
+
     def test_an_endless_loop(self):
         verdict, cell = check("fix-queue", "waiting.popleft()", "waiting[0]")
         line = cell.split("\n").index("    while waiting:") + 1
@@ -235,6 +239,7 @@ CAUSES = [
     ("jump", [ENTERS, NEVER], None, "if dist[row][col] != -1 or"),
     ("moves", ['"""\n    squares = []', f'"""{REMOVES}'], "changes-while-looping", "for r, c in"),
     ("count-paths", MEMO, "leftovers", "def count_paths"),
+    ("finish-power", ["x * smaller", "smaller * smaller"], None, "return smaller *"),
     ("jump", ["        return", "        exit()"], "exit-for-return", "exit()"),
     ("moves", ["    return squares", "    return [] if n == 100 else squares"], None, "return []"),
 ]

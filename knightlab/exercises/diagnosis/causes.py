@@ -17,7 +17,10 @@ from knightlab.exercises.runs import Run
 
 _MOST_COMPARED = 40  # cases on which an answer is compared with a mistake's example
 
-_TELLING = (*common.BY_EDIT, "and or", "indentation", "leaves the loop", "not called", "brackets")
+_TELLING = (
+    *common.BY_EDIT,
+    *("and or", "indentation", "leaves the loop", "not called", "brackets", "name"),
+)
 
 
 def name_the_cause(evidence: Evidence, edit: Found | None, clue: Clue | None) -> Mistake | None:

@@ -190,12 +190,12 @@ def _wrong_call(evidence: Evidence, program: Program) -> Clue | None:
 
 
 def _works_it_out(program: Program, exit: ast.Return) -> bool:
-    """If a `return` only hands on what earlier lines have gathered, they may be at fault."""
+    """If it is a base case, or hands on what earlier lines have gathered, they may be at fault."""
     gathered = set()
     for _, line in nodes_of(program, ast.Assign, ast.AugAssign):
         if isinstance(line, ast.AugAssign) or program.name in _names_in(line.value):
             gathered |= _names_in(line) - _names_in(line.value)
-    return type(exit.value) is not ast.Name and gathered.isdisjoint(_names_in(exit))
+    return program.name in _names_in(exit) and gathered.isdisjoint(_names_in(exit))
 
 
 def _names_in(tree: ast.AST) -> set[str]:
@@ -208,7 +208,7 @@ def _way_out(evidence: Evidence, program: Program) -> Clue | None:
     watch = Watch(evidence.runner(), program, [trial])
     if not watch.lines[0] or evidence.exercise.fills is not None:
         return None
-    last = watch.lines[0][-1]
+    last = watch.exits[0].place
     if trial.run.result is None and not any(
         is_inside(last, *r) for r in nodes_of(program, ast.Return)
     ):
@@ -223,9 +223,9 @@ def _way_out(evidence: Evidence, program: Program) -> Clue | None:
 
 def _loop_values(program: Program, watch: Watch) -> str:
     """The variables of the loops that the last line stood in, if that was a `return`."""
-    last = watch.lines[0][-1] if watch.lines[0] else Place("", 0)
+    last, variables = watch.exits[0]
     if not any(is_inside(last, *found) for found in nodes_of(program, ast.Return)):
         return ""
     loops = [loop for place, loop in nodes_of(program, *_LOOPS) if is_inside(last, place, loop)]
     heads = (ast.walk(getattr(loop, "target", None) or loop.test) for loop in loops)
-    return small_values((n.id for h in heads for n in h if isinstance(n, ast.Name)), watch.exits[0])
+    return small_values((n.id for h in heads for n in h if isinstance(n, ast.Name)), variables)

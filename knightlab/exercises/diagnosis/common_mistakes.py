@@ -52,7 +52,8 @@ NUMBER_FOR_SQUARE = Mistake(
 )
 NOTHING_TO_CHOOSE = Mistake(
     "nothing-to-choose",
-    "There is nothing to choose from, as at a dead end. Test for an empty list first.",
+    "`min` and `max` need something to choose from, and here there is nothing. Find out why: is "
+    "that right on this case, or has something gone wrong earlier?",
 )
 GIVES_NONE = Mistake(
     "append-returns-none",

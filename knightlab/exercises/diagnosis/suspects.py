@@ -35,10 +35,9 @@ def _wrong_exit(
     """A `return` that gives the wrong sort of thing, or an early one that is never right."""
     returns = list(nodes_of(program, ast.Return))
     exits = [
-        next((p for p, node in returns if lines and is_inside(lines[-1], p, node)), None)
-        for lines in watch.lines
+        next((p for p, node in returns if run.ended_well and is_inside(exit.place, p, node)), None)
+        for exit, run in zip(watch.exits, watch.runs, strict=True)
     ]
-    exits = [out if run.ended_well else None for out, run in zip(exits, watch.runs, strict=True)]
     if not (taken := exits[0]) or evidence.exercise.fills is not None:
         return None
     if all(_sort_of(t.run.result) != _sort_of(t.expected) != "none" for t in evidence.failures):

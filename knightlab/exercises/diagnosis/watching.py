@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from functools import cache
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 from knightlab.exercises.program import Place, Program, cell_name
 from knightlab.exercises.results import Trial
@@ -18,6 +18,11 @@ _MOST_LINES = 250  # of each case, at which the variables are looked at
 _SIMPLE = (int, float, str, type(None))
 _SEQUENCES = (list, tuple, deque)
 _COLLECTIONS = (*_SEQUENCES, set, dict)
+
+
+class Exit(NamedTuple):
+    place: Place
+    variables: dict[str, Any]
 
 
 class Watch:
@@ -33,10 +38,10 @@ class Watch:
         self._cells = {cell_name(s.cell): s.cell for s in program.statements}
         self.lines: list[list[Place]] = []  # for each case, in the order in which they ran
         self.runs: list[Run] = []
-        self.exits: list[dict[str, Any]] = []  # for each case, the variables at its end
+        self.exits: list[Exit] = []  # for each case, where the outermost call ended
         for case in cases:
             self.lines.append([])
-            self.exits.append({})
+            self.exits.append(Exit(Place("", 0), {}))
             self.runs.append(runner(case.args, steps, self._observe))
 
     def _observe(self, frame: FrameType, event: str, _: Any) -> None:
@@ -45,7 +50,7 @@ class Watch:
         if event == "line":
             self.lines[-1].append(Place(cell, frame.f_lineno))
         elif event == "return":
-            self.exits[-1] = dict(frame.f_locals)
+            self.exits[-1] = Exit(Place(cell, frame.f_lineno), dict(frame.f_locals))
 
 
 class Variables(Watch):

@@ -124,8 +124,10 @@ class Editor:
         found = []
         for owner, block in self.blocks():
             loops = sum(isinstance(n, ast.For | ast.While) for n in [owner, *self.around(owner)])
-            found += [(loops, -edit.line, edit) for edit in self._gaps_in(block, kind, cost, new)]
-        return [edit for _, _, edit in sorted(found)]
+            for edit in self._gaps_in(block, kind, cost, new):
+                is_an_afterthought = edit.line == self.tree.end_lineno
+                found.append((loops, is_an_afterthought, -edit.line, edit))
+        return [edit for *_, edit in sorted(found)]
 
     def _gaps_in(self, block: list[ast.stmt], kind: str, cost: float, new: str) -> Iterator[Edit]:
         code = [node for node in block if not is_docstring(node)]
