@@ -96,7 +96,8 @@ FIX_COUNT = Exercise(
     mistakes=[
         Mistake(
             "rest-not-counted",
-            "You stop at the first free square. There may be more walls in the rest of the row.",
+            "Only the walls before the first free square are counted. What becomes of the rest of "
+            "the row?",
             changed(_COUNT_WALLS, "return count_walls(row[1:])", "return 0"),
         ),
         Mistake(
@@ -160,7 +161,8 @@ FINISH_POWER = Exercise(
         ),
         Mistake(
             "own-step-missing",
-            "Each call passes the smaller result up unchanged. It must do its own step too.",
+            "Every result is the base case's 1. Each call must do its own step too, and bring in "
+            "one `x`.",
             changed(_POWER, "x * smaller", "smaller"),
         ),
         Mistake(

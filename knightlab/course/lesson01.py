@@ -108,7 +108,7 @@ MOVES = Exercise(
     mistakes=[
         Mistake(
             "always-eight",
-            "You test against a chessboard's 8. The board has `n` rows and `n` columns.",
+            "Your squares are those of an 8x8 board. This one has `n` rows and `n` columns.",
             changed(_MOVES, "< n", "< 8"),
         ),
         Mistake(

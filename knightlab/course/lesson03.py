@@ -139,8 +139,8 @@ FIX_LIMIT = Exercise(
         ),
         Mistake(
             "limit-ignored",
-            "Now the knight goes on past the limit. A call that is too deep must still return "
-            "at once.",
+            "Now the knight goes on past the limit. What do `depth` and `limit` hold in a call "
+            "that is too deep? That call must return at once.",
             [changed(_WITHIN, " or depth > limit", ""), changed(_WITHIN, "> limit", "> limit + 1")],
         ),
     ],

@@ -143,7 +143,8 @@ IS_TOUR = Exercise(
         ),
         Mistake(
             "returns-early",
-            "You say `True` after the first good step. That `return` belongs after the loop.",
+            "You say `True` once the first step is good. Every step must be tested before you can "
+            "say so.",
             changed(_IS_TOUR, "    return True", "        return True\n    return True"),
         ),
     ],

@@ -44,8 +44,8 @@ FIX_RULE = Exercise(
     mistakes=[
         Mistake(
             "counts-visited",
-            "Your counts still take in squares that the knight has been on. Leave out all of "
-            "`path`, not only its last square.",
+            "Your counts still take in squares that the knight has been on. Each square onward "
+            "must be tested against all of `path`.",
             changed(_BEST, "if s not in path", "if s != path[-1]"),
         ),
         Mistake(

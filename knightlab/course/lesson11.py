@@ -58,7 +58,8 @@ FIX_HINT = Exercise(
     mistakes=[
         Mistake(
             "into-a-wall",
-            "A wall holds -2, not -1, and you still take it for a square near the target.",
+            "A wall still gets through your tests. It holds -2, which looks like a square near "
+            "the target.",
             changed(_HINTS, "0 <= dist", "-1 != dist"),
         ),
         Mistake(

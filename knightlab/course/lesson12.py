@@ -214,7 +214,7 @@ ZEBRA_GUESS = Exercise(
         ),
         Mistake(
             "rounded-down",
-            "`//` rounds down, which throws some of the guess away. Divide with `/`.",
+            "Your guess is rounded down, which throws some of it away. `/` keeps the fraction.",
             changed(_ZEBRA, "/", "//"),
         ),
     ],
@@ -322,6 +322,7 @@ FAR_MOVES = Exercise(
             "You keep the first way that you find to a square. That is right with a queue, but A* "
             "may find a shorter way later. Ask whether this way is shorter than the known one.",
             changed(_FAR, " or dist[here] + 1 < dist[there]", ""),
+            code=lambda tree: patterns.adds_to_a_call(tree, "guess"),
         ),
         Mistake(
             "guess-too-high",

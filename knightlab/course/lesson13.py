@@ -233,7 +233,7 @@ ANY_GRAPH = Exercise(
         Mistake(
             "stack-for-queue",
             "You take the newest state first, so the first way that you find may be a long one. "
-            "`popleft()` takes the oldest.",
+            "Add at one end of the queue, and take from the other.",
             changed(_FEWEST, "popleft", "pop"),
         ),
         Mistake(
@@ -321,7 +321,8 @@ COUNT_QUEENS = Exercise(
     mistakes=[
         Mistake(
             "walls-ignored",
-            "Your queens stand on walls too. Skip a square that is in `walls`.",
+            "Your queens stand on walls too. A square whose `(row, col)` is in `walls` must be "
+            "skipped.",
             changed(_QUEENS, " and (row, col) not in walls", ""),
         ),
         Mistake(
@@ -332,7 +333,7 @@ COUNT_QUEENS = Exercise(
         ),
         Mistake(
             "one-diagonal",
-            "You test only one of the two diagonals. Use `abs` on the gap between the columns.",
+            "Only one of the two diagonals is kept free. A queen attacks along both.",
             [changed(_QUEENS, "abs(c - col)", gap) for gap in ("c - col", "col - c")],
         ),
         Mistake(

@@ -237,7 +237,8 @@ WALLS_IGNORED = Mistake(
 STACK = Mistake(
     "stack-for-queue",
     "The newest square is taken first, as from a stack, so the knight dives deep and leaves "
-    "numbers that are too large. A queue gives you the oldest square: `popleft()`, not `pop()`.",
+    "numbers that are too large. A queue gives you the oldest square: add at one end, and take "
+    "from the other.",
     sign=_stack,
     code=patterns.uses_a_stack,
 )

@@ -113,6 +113,22 @@ def test_the_learners_own_line_is_marked_where_the_repair_takes_over_its_job():
     assert kl.check(exercise, exercise.answer(verdict.repair)).passed
 
 
+def test_a_repair_that_adds_a_whole_case_blames_no_line():
+    exercise = catalogue()["fix-colours"]
+    cell = (
+        f"def {exercise.name}(n, start, end):"
+        + """
+    start_is_light = (start[0] + start[1]) % 2 == 0
+    end_is_light = (end[0] + end[1]) % 2 == 0
+    odd = n // 2 == 1
+    if odd:
+        return start_is_light or end_is_light
+    return start_is_light != end_is_light"""
+    )
+    verdict = kl.check(exercise, exercise.answer(cell))
+    assert verdict.repair and verdict.line in (None, 4, 6)
+
+
 def test_the_fix_is_the_last_step_and_the_same_each_time():
     first, second = (check(TOTAL, "and", "or")[0] for _ in range(2))
     assert first.repair == second.repair == TOTAL.solution + "\n"

@@ -12,6 +12,7 @@ from knightlab.exercises.diagnosis.clues import (
 )
 from knightlab.exercises.diagnosis.common_mistakes import LEFTOVERS
 from knightlab.exercises.diagnosis.evidence import Evidence
+from knightlab.exercises.diagnosis.planning import BORROWED_LINES
 from knightlab.exercises.diagnosis.search import search_for_repair
 from knightlab.exercises.diagnosis.suspects import find_suspect
 from knightlab.exercises.diagnosis.versions import Found
@@ -59,6 +60,8 @@ def _place(raised: Place | None, edit: Found | None, clue: Clue | None) -> Place
     only_adds = not edit.old and edit.kind != "nonlocal"
     if raised and (only_adds or edit.cell is None):
         return raised
+    if edit.kind in BORROWED_LINES and "\n" in edit.new:
+        return edit.attempt or raised  # a whole new case can make up for a fault in any other line
     return edit.attempt or edit.place
 
 
