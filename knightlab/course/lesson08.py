@@ -5,6 +5,7 @@ from knightlab.course.sources import changed, changed_all, unwritten, with_neigh
 from knightlab.course.tour_cases import every_start, first_flaw, knight_at, leaps_from_a_dead_end
 from knightlab.drawing import Scene
 from knightlab.drawing.text import plural
+from knightlab.exercises.diagnosis import patterns
 from knightlab.exercises.exercise import Exercise, Mistake
 from knightlab.exercises.results import Path, Trial, Value
 
@@ -315,6 +316,7 @@ LONGEST_RIDE = Exercise(
             "Keep a copy.",
             changed(_LONGEST, "path.copy()", "path"),
             lambda t: t.result in ((), (t.args[2],)),
+            code=patterns.undoes,
             vague=True,
         ),
         Mistake(

@@ -284,8 +284,8 @@ MAP_MISTAKES = (
     ),
     Mistake(
         "zero-is-unvisited",
-        "0 has two meanings in your grid: the start, and a square not reached yet. Your code "
-        "cannot tell them apart. Keep 0 for the start alone, and let -1 mean not reached.",
+        "Your code cannot tell the start from a square that is not reached yet. The start counts "
+        "as reached from the beginning, and it alone holds 0. Let -1 mean not reached.",
         sign=_zero,
     ),
     Mistake(

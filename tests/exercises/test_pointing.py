@@ -61,6 +61,11 @@ SLIPS = [
         ["result = 0", "result = 0  # é\n    é = 'é'", "number > 0", "é and number < 0"],
         "if é",
     ),
+    (
+        TOTAL,
+        ["if number > 0 and", "counts = number >= -2\n        if counts and"],
+        "counts =",
+    ),
     (POWER, ["return 1", "return 0"], "return 0"),
     (POWER, ["return 2 *", "2 *"], "2 * power"),
     ("moves", ["(-1, -2)]", "(-1, -1)]"], "MOVES ="),

@@ -35,6 +35,15 @@ def uses_a_stack(tree: ast.AST) -> bool:
     return False
 
 
+def undoes(tree: ast.AST) -> bool:
+    """Does it take something out of a list only to be rid of it?"""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Delete() | ast.Expr(ast.Call(ast.Attribute(attr="pop" | "remove"))):
+                return True
+    return False
+
+
 def uses_result_of_in_place_method(tree: ast.AST) -> bool:
     """As `return path.reverse()` does."""
     values = (n.value for n in ast.walk(tree) if isinstance(n, ast.Return | ast.Assign))

@@ -135,19 +135,18 @@ class _Search:
     def _at_the_root(self, repair: Version) -> Found:
         """An edit that adds code may do a job for which the learner has a faulty line elsewhere.
 
-        That line is needless after the edit. It is the one to repair, or else to point at.
+        That line is needless after the edit, or feeds the edited one. It is the one to repair.
         """
         found = self.answer.found(repair)
-        if (
-            found.kind not in _MAY_TAKE_OVER
-            or found.edits > 1
-            or not _extends(found.old, found.new)
-        ):
+        adds = found.kind in _MAY_TAKE_OVER and _extends(found.old, found.new)
+        if found.edits > 1 or not adds:
             return found
         self.probes.left = _STEPS_FOR_A_RIVAL
         needless = list(self._needless(repair, found))
-        lines = {(number, edit.line) for (number, edit), _ in needless}
-        rivals = [move for move in self.first_moves if (move[0], move[1].line) in lines]
+        (number, edit), lines = repair.moves[0], {move[1].line for move, _ in needless}
+        if found.old:
+            lines |= Editor(self.start.texts[number], {}).lines_behind(edit.line)
+        rivals = [move for move in self.first_moves if move[0] == number and move[1].line in lines]
         for rival in self._improvements(self.start, rivals):
             if rival and min(rival.scores) == 1 and self._is_a_repair(rival):
                 return self.answer.found(rival)

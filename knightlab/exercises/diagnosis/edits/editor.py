@@ -60,6 +60,12 @@ class Editor:
     def names_of(self, *types: str) -> list[str]:
         return [name for name in self.names if self.holds(ast.Name(name), *types)]
 
+    def lines_behind(self, line: int) -> set[int]:
+        """Those that give a value to a name that this line reads."""
+        read = {n.id for n in self.nodes if isinstance(n, ast.Name) and n.lineno == line}
+        plain = (node for node in self.nodes if isinstance(node, ast.Assign))
+        return {n.lineno for n in plain if getattr(n.targets[0], "id", "") in read} - {line}
+
     def around(self, node: Any) -> Iterator[Any]:
         while node := self.parents.get(node):
             yield node

@@ -67,6 +67,9 @@ def _comparison(editor: Editor, node: ast.Compare) -> Iterator[Edit]:
         for rank, new in enumerate(_COMPARISONS[op]):
             change = editor.between(left, right, new)
             yield editor.edit("comparison", 1 + min(rank, 3) / 2, node.lineno, change)
+        if op is ast.Lt and editor.source(right) == "0":  # -1 and -2 may mean different things
+            changes = editor.between(left, right, "=="), (*editor.span(right), "-1")
+            yield editor.edit("comparison", 2.2, node.lineno, *changes)
         if editor.holds(left, "pair") or editor.holds(right, "pair"):  # was one part of it meant?
             ends = [editor.span(side)[1] for side in (left, right)]
             for part in ("[0]", "[1]"):
@@ -177,7 +180,7 @@ def _call(editor: Editor, node: ast.Call) -> Iterator[Edit]:
             inner = node.args[0]
             other = editor.source(inner.value) if type(inner) is ast.Subscript else f"{args[0]}[0]"
             yield editor.replace("size", 1.3, inner, other)
-        if isinstance(node.func, ast.Name):
+        if isinstance(node.func, ast.Name) and not isinstance(node.args[0], ast.GeneratorExp):
             yield editor.replace("function", 2.8, node, editor.operand(node.args[0]))
     if called in ("append", "add") and len(args) == 2:
         yield editor.edit("brackets", 1, node.lineno, (end, end, "("), (close, close, ")"))

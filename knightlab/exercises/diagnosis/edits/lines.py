@@ -123,7 +123,8 @@ def _moved(editor: Editor, owner: Any, block: list[Any]) -> Iterator[Edit]:
         while isinstance(inner, (ast.If, *_LOOPS)):
             inner = (inner.orelse or inner.body)[-1]
             yield move("indentation", 1.9, second, editor.after(first, editor.whole(second), inner))
-        yield move("too early", 2.3, first, editor.after(second, editor.whole(first)))
+        if not isinstance(second, ast.Return | ast.Continue | ast.Break):
+            yield move("too early", 2.3, first, editor.after(second, editor.whole(first)))
         match first, second:
             case ast.Assign([a], x), ast.Assign([b], y):
                 both = "{}, {} = {}, {}".format(*map(editor.source, (a, b, x, y)))
