@@ -2,7 +2,6 @@
 
 import difflib
 from dataclasses import replace
-from textwrap import dedent
 
 import pytest
 
@@ -100,20 +99,10 @@ def test_a_faulty_line_is_repaired_rather_than_made_up_for_elsewhere():
 
 
 def test_the_learners_own_line_is_marked_where_the_repair_takes_over_its_job():
-    exercise = catalogue()["fix-once"]
-    cell = exercise.solution.partition("def explore")[0] + dedent("""
-        def explore(dist, row, col, depth):
-            dist[row][col] = depth
-            for down, right in MOVES:
-                r, c = row + down, col + right
-                if not (0 <= r < len(dist) and 0 <= c < len(dist[0])):
-                    continue
-                if dist[r][c] == -1:
-                    explore(dist, r, c, depth + 1)
-                elif dist[r][c] > depth + 1:
-                    dist[r][c] = depth + 1
-    """)
-    verdict = kl.check(exercise, exercise.answer(cell))
+    exercise, call = catalogue()["fix-once"], "explore(dist, r, c, depth + 1)"
+    only_writes = "elif dist[r][c] > depth + 1:\n            dist[r][c] = depth + 1"
+    changes = " or dist[r][c] > depth + 1", "", call, f"{call}\n        {only_writes}"
+    verdict, cell = check(exercise, *changes)
     assert marked(verdict, cell) in ("elif dist[r][c] > depth + 1:", "dist[r][c] = depth + 1")
     assert kl.check(exercise, exercise.answer(verdict.repair)).passed
 

@@ -59,10 +59,8 @@ def grade_all(
     if assignment.folder is None:
         raise BadInput(f"{assignment.name} is in no folder. Write it with `knightlab assign`.")
     jobs = jobs or getattr(os, "process_cpu_count", os.cpu_count)() or 1
-    grader, threads = (
-        _Grader(assignment.folder, assignment.exercises, seconds),
-        ThreadPoolExecutor(jobs),
-    )
+    grader = _Grader(assignment.folder, assignment.exercises, seconds)
+    threads = ThreadPoolExecutor(jobs)
     handout, ahead = _handout(assignment.folder / f"{assignment.name}.ipynb"), deque[_UnderWay]()
     try:
         for student, submission in enumerate(submissions):

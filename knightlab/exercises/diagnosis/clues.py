@@ -8,6 +8,7 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from knightlab.exercises.diagnosis.evidence import Evidence
+from knightlab.exercises.diagnosis.patterns import names_in
 from knightlab.exercises.diagnosis.watching import MAX_WATCHED_STEPS, Watch
 from knightlab.exercises.exercise import Case, fresh
 from knightlab.exercises.program import Place, Program
@@ -86,7 +87,7 @@ def _endless_loop(evidence: Evidence, program: Program) -> Clue | None:
 
 def _is_stuck(loop: ast.While) -> bool:
     """Is its test about variables that its body never touches? If not, any line may be at fault."""
-    tested = _names_in(loop.test)
+    tested = names_in(loop.test)
     for node in (part for statement in loop.body for part in ast.walk(statement)):
         match node:
             case ast.Name(name, ast.Store()) | ast.Attribute(ast.Name(name)) if name in tested:
@@ -193,13 +194,9 @@ def _works_it_out(program: Program, exit: ast.Return) -> bool:
     """If it is a base case, or hands on what earlier lines have gathered, they may be at fault."""
     gathered = set()
     for _, line in nodes_of(program, ast.Assign, ast.AugAssign):
-        if isinstance(line, ast.AugAssign) or program.name in _names_in(line.value):
-            gathered |= _names_in(line) - _names_in(line.value)
-    return program.name in _names_in(exit) and gathered.isdisjoint(_names_in(exit))
-
-
-def _names_in(tree: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        if isinstance(line, ast.AugAssign) or program.name in names_in(line.value):
+            gathered |= names_in(line) - names_in(line.value)
+    return program.name in names_in(exit) and gathered.isdisjoint(names_in(exit))
 
 
 def _way_out(evidence: Evidence, program: Program) -> Clue | None:

@@ -6,6 +6,11 @@ from itertools import pairwise
 IN_PLACE = ("append", "extend", "insert", "remove", "reverse", "sort", "add", "update")
 
 
+def names_in(tree: ast.AST, use: type = ast.expr_context) -> set[str]:
+    """All its names; or with `ast.Load` those that it reads, with `ast.Store` those it sets."""
+    return {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, use)}
+
+
 def _within(tree: ast.AST, outer: tuple[type, ...]) -> list[ast.AST]:
     return [part for node in ast.walk(tree) if isinstance(node, outer) for part in ast.walk(node)]
 

@@ -73,12 +73,8 @@ def score(trial: Trial) -> float:
     if not trial.fault or trial.run.stopped:
         return 0 if trial.fault else 1
     if trial.run.raised:  # to get further before an exception is progress too
-        return (
-            0.09
-            * trial.run.steps
-            / (trial.run.steps + 5)
-            * (0.5 if trial.run.raised == "NameError" else 1)
-        )
+        progress = 0.09 * trial.run.steps / (trial.run.steps + 5)
+        return progress / 2 if trial.run.raised == "NameError" else progress
     mine, right = _leaves(trial.run.result), _leaves(trial.expected)
     in_place = sum(a == b for a, b in zip(mine, right, strict=False))
     anywhere = (Counter(mine) & Counter(right)).total()

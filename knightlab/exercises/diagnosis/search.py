@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from knightlab.exercises.diagnosis.edits import Editor, ways_to_switch_off
 from knightlab.exercises.diagnosis.evidence import Evidence
+from knightlab.exercises.diagnosis.patterns import names_in
 from knightlab.exercises.diagnosis.planning import BORROWED_LINES, plan
 from knightlab.exercises.diagnosis.probes import COST_OF_A_STEP, Probes, gain, score
 from knightlab.exercises.diagnosis.versions import (
@@ -191,5 +192,5 @@ def _extends(old: str, new: str) -> bool:
 
 def _unread(texts: Texts) -> set[str]:
     """The variables that are set and never read: an edit that adds one throws work away."""
-    names = [n for text in texts for n in ast.walk(parsed(text)) if isinstance(n, ast.Name)]
-    return {n.id for n in names} - {n.id for n in names if type(n.ctx) is ast.Load} - {"_"}
+    whole = ast.Module([node for text in texts for node in parsed(text).body], [])
+    return names_in(whole) - names_in(whole, ast.Load) - {"_"}

@@ -7,7 +7,12 @@ from typing import Any
 
 from knightlab.exercises.diagnosis.clues import Clue, is_inside, nodes_of
 from knightlab.exercises.diagnosis.evidence import Evidence
-from knightlab.exercises.diagnosis.patterns import IN_PLACE, ends_in_return, returns_a_value
+from knightlab.exercises.diagnosis.patterns import (
+    IN_PLACE,
+    ends_in_return,
+    names_in,
+    returns_a_value,
+)
 from knightlab.exercises.diagnosis.watching import Watch
 from knightlab.exercises.program import Place, Program
 from knightlab.exercises.results import Trial
@@ -67,7 +72,7 @@ def _dropped_results(program: Program) -> Iterator[tuple[str, Place]]:
 
 def _only_computes(function: ast.FunctionDef) -> bool:
     """Does it return a value, and change nothing outside itself, as far as can be seen?"""
-    own = _names(function, ast.Store)
+    own = names_in(function, ast.Store)
     for node in ast.walk(function):
         match node:
             case ast.Subscript(ctx=ast.Store()) | ast.Global() | ast.Nonlocal():
@@ -96,17 +101,13 @@ def _loops_misused(program: Program) -> Iterator[tuple[str, Place]]:
     for place, owner in nodes_of(program, ast.FunctionDef, ast.For, ast.While):
         for loop, following in pairwise(owner.body):
             if isinstance(loop, ast.For) and not _has(loop, ast.Break):
-                stale = _names(loop.target, ast.Store) - _names(following, ast.Store)
-                if stale & _names(following, ast.Load) and not hasattr(following, "body"):
+                stale = names_in(loop.target, ast.Store) - names_in(following, ast.Store)
+                if stale & names_in(following, ast.Load) and not hasattr(following, "body"):
                     yield "after the loop", place._replace(line=following.lineno)
 
 
 def _has(tree: ast.AST, *types: type) -> bool:
     return any(isinstance(node, types) for node in ast.walk(tree))
-
-
-def _names(tree: ast.AST, use: type) -> set[str]:
-    return {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and type(n.ctx) is use}
 
 
 def _changes_while_looping(program: Program) -> Iterator[tuple[str, Place]]:
@@ -128,5 +129,5 @@ def _unused(program: Program) -> dict[int, str]:
     functions = [f for _, f in nodes_of(program, ast.FunctionDef) if f.name == program.name]
     if not functions:
         return {}
-    read = {node.id for node in ast.walk(functions[-1]) if isinstance(node, ast.Name)}
+    read = names_in(functions[-1])
     return {n: arg.arg for n, arg in enumerate(functions[-1].args.args) if arg.arg not in read}

@@ -60,6 +60,10 @@ class Editor:
     def names_of(self, *types: str) -> list[str]:
         return [name for name in self.names if self.holds(ast.Name(name), *types)]
 
+    def nodes_by_line(self) -> Iterator[tuple[int, list[Any]]]:
+        for line in range(1, len(self.lines) + 1):
+            yield line, [node for node in self.nodes if getattr(node, "lineno", 0) == line]
+
     def lines_behind(self, line: int) -> set[int]:
         """Those that give a value to a name that this line reads."""
         read = {n.id for n in self.nodes if isinstance(n, ast.Name) and n.lineno == line}

@@ -52,8 +52,7 @@ def expression_edits(editor: Editor) -> Iterator[Edit]:
             yield from edits(editor, node)
         if isinstance(node, ast.expr) and type(getattr(node, "ctx", ast.Load())) is ast.Load:
             yield from _by_role(editor, node, editor.parents[node])
-    for line in range(1, len(editor.lines) + 1):
-        nodes = [node for node in editor.nodes if getattr(node, "lineno", 0) == line]
+    for line, nodes in editor.nodes_by_line():
         yield from _all_comparisons(editor, line, nodes)
 
 

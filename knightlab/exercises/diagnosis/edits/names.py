@@ -24,8 +24,7 @@ def name_edits(editor: Editor) -> Iterator[Edit]:
                 end = editor.span(node)[1]
                 for other in get_close_matches(method, _METHODS, 1):
                     yield editor.edit("function", 1.6, node.lineno, (end - len(method), end, other))
-    for line in range(1, len(editor.lines) + 1):
-        nodes = [node for node in editor.nodes if getattr(node, "lineno", 0) == line]
+    for line, nodes in editor.nodes_by_line():
         yield from _pairs_of_names(editor, line, nodes)
 
 
