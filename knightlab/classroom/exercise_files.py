@@ -1,6 +1,7 @@
 """Read a teacher's Python file of exercises, as Python would run it from its own folder."""
 
 import ast
+import random
 import sys
 import traceback
 from collections.abc import Iterator
@@ -77,14 +78,19 @@ def _source_of(file: Path) -> str:
 
 @contextmanager
 def _running_in(folder: Path) -> Iterator[None]:
-    """What is imported from there is forgotten afterwards: another folder may have its own."""
-    before, writes_bytecode = set(sys.modules), sys.dont_write_bytecode
+    """What is imported from there is forgotten afterwards: another folder may have its own.
+
+    Cases that are made by chance are the same each time, so that a regrade judges by the same.
+    """
+    before, writes_bytecode, chance = set(sys.modules), sys.dont_write_bytecode, random.getstate()
+    random.seed(0)
     sys.path.insert(0, str(folder))
     sys.dont_write_bytecode = True
     try:
         with chdir(folder):
             yield
     finally:
+        random.setstate(chance)
         sys.path.remove(str(folder))
         sys.dont_write_bytecode = writes_bytecode
         for name in set(sys.modules) - before:

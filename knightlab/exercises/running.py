@@ -31,8 +31,8 @@ from knightlab.exercises.program import (
 from knightlab.exercises.runs import CASE_FILE, Error, Run, failed
 from knightlab.short_repr import short_repr
 from knightlab.tracing.budget import Budget
-from knightlab.tracing.events import Event, Look, record
-from knightlab.tracing.limits import MAX_PRINTED, Output, Tracer, contained, typed
+from knightlab.tracing.events import Event, noting
+from knightlab.tracing.limits import MAX_PRINTED, Look, Output, Tracer, contained, typed
 from knightlab.tracing.recorder import MAX_TRACED_STEPS, trace_calls
 from knightlab.tracing.recording import Trace
 from knightlab.tracing.steps import PRODUCT, STEP, add_counters, bound_products
@@ -126,11 +126,10 @@ class Runner:
         events: list[Event] = []
 
         def job() -> Run:
-            nonlocal events
             names.update(self._case_namespace())
             if look is None:
                 return self._evaluate(call, names)
-            with record(self.budget, self._is_watched, look) as events:
+            with Tracer(self.budget, self._is_watched, noting(events, look)):
                 return self._evaluate(call, names)
 
         run = self._contained(job, steps or self.task.steps)

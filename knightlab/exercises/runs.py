@@ -3,7 +3,7 @@
 import ast
 import re
 import traceback
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from itertools import islice
 from numbers import Real
@@ -67,34 +67,37 @@ class Run(NamedTuple):
         return self.error.bad_index if self.error else None
 
     def to_json(self) -> dict[str, Any]:
-        return self._asdict() | {"result": plain.to_json(self.result)}
+        """Only the fields that have something to say: a class makes very many runs."""
+        fields = {name: value for name, value in zip(self._fields, self, strict=True) if value}
+        return fields | {"result": plain.to_json(self.result)}
 
     @classmethod
     def from_json(cls, data: Any) -> "Run":
         """This comes from a process that has run somebody's code, so nothing is taken on trust."""
         try:
-            error = line = None
-            if data["error"]:
-                (kind, *bases), message, culprit, index = data["error"]
-                types = tuple(map(str, (kind, *bases)))
-                index = None if index is None else int(index)
-                error = Error(types, str(message), str(culprit), index)
-            if data["line"]:
-                line = Line(str(data["line"][0]), int(data["line"][1]))
-            return cls(
-                result=plain.from_json(data["result"]),
-                returned=str(data["returned"])[:300],
-                printed=str(data["printed"]),
-                steps=int(data["steps"]),
-                stopped=Why(data["stopped"]) if data["stopped"] else None,
-                error=error,
-                line=line,
-                values=str(data["values"])[:300],
-                recursed=bool(data["recursed"]),
-                library_calls=tuple(map(str, data["library_calls"])),
-            )
+            return cls(**{name: _READERS[name](value) for name, value in data.items()})
         except Exception as flaw:
             raise BadInput(f"This is not the record of a run ({type(flaw).__name__}).") from None
+
+
+def _read_error(data: Any) -> Error:
+    (kind, *bases), message, culprit, index = data
+    types = tuple(map(str, (kind, *bases)))
+    return Error(types, str(message), str(culprit), None if index is None else int(index))
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "result": plain.from_json,
+    "returned": lambda text: str(text)[:300],
+    "printed": str,
+    "steps": int,
+    "stopped": Why,
+    "error": _read_error,
+    "line": lambda line: Line(str(line[0]), int(line[1])),
+    "values": lambda text: str(text)[:300],
+    "recursed": bool,
+    "library_calls": lambda names: tuple(map(str, names)),
+}
 
 
 def failed(exception: BaseException) -> Run:

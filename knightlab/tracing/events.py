@@ -1,14 +1,9 @@
-"""The one way to watch code at work: a list of its calls, lines and returns."""
+"""What some code did, as a list of its calls, lines and returns."""
 
-from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
-from knightlab.tracing.budget import Budget
-from knightlab.tracing.limits import Follows, Tracer
-
-# Takes what `sys.settrace` gives: a frame, the kind of event, and the result or the exception.
-Look = Callable[[FrameType, str, Any], Any]
+from knightlab.tracing.limits import Look
 
 
 class Event(NamedTuple):
@@ -18,25 +13,10 @@ class Event(NamedTuple):
     seen: Any  # what `look` made of the frame at that moment
 
 
-class record:  # a function in all but form: `contextmanager` would put its own frames in the way
-    """`with record(...) as events` notes those of the frames that `follows` picks.
+def noting(events: list[Event], look: Look) -> Look:
+    """An observer for a Tracer. A frame's variables go on changing, so `look` copies some."""
 
-    A frame's variables go on changing, so `look` copies what is wanted of them. It may end the
-    run early, with `budget.stop`.
-    """
+    def note(frame: FrameType, kind: str, value: Any) -> None:
+        events.append(Event(kind, frame.f_code, frame.f_lineno, look(frame, kind, value)))
 
-    def __init__(self, budget: Budget, follows: Follows, look: Look | None = None) -> None:
-        self._tracer, self._look = Tracer(budget, follows, self._note), look
-        self._events: list[Event] = []
-
-    def __enter__(self) -> list[Event]:
-        self._tracer.__enter__()
-        return self._events
-
-    def __exit__(self, *_: object) -> None:
-        self._tracer.__exit__()
-
-    def _note(self, frame: FrameType, kind: str, value: Any) -> None:
-        if kind != "opcode":
-            seen = self._look(frame, kind, value) if self._look else None
-            self._events.append(Event(kind, frame.f_code, frame.f_lineno, seen))
+    return note

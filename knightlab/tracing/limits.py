@@ -25,7 +25,8 @@ _STACK_MARGINS = 16_384  # what Python keeps back of a stack, to raise its error
 _SPARE_NESTING = 60  # for our own calls, below the deepest of theirs
 
 Follows = Callable[[FrameType], bool]
-Observer = Callable[[FrameType, str, Any], None]  # as for sys.settrace
+# Takes what `sys.settrace` gives: a frame, the kind of event, and the result or the exception.
+Look = Callable[[FrameType, str, Any], Any]
 
 
 class Output(io.StringIO):
@@ -115,7 +116,7 @@ class Tracer:
     Where their code was not compiled to count its own steps, it spends those steps for them.
     """
 
-    def __init__(self, budget: Budget, follows: Follows, observe: Observer | None = None) -> None:
+    def __init__(self, budget: Budget, follows: Follows, observe: Look | None = None) -> None:
         self.budget, self.follows, self.observe = budget, follows, observe
         self.places: list[int] = []  # for each frame under way, the instruction that it last ran
         self.active = False
@@ -140,7 +141,7 @@ class Tracer:
         budget, is_line = self.budget, event in ("line", "opcode")
         if not budget.why:
             try:
-                if self.observe:
+                if self.observe and event != "opcode":
                     self.observe(frame, event, arg)
                 if len(self.places) > MAX_NESTING:
                     budget.stop(Why.RECURSION)

@@ -14,9 +14,8 @@ from knightlab.short_repr import short_repr
 from knightlab.tracing.arguments import snapshot
 from knightlab.tracing.budget import Budget, Stop
 from knightlab.tracing.containers import WatchedContainer
-from knightlab.tracing.events import record
 from knightlab.tracing.grids import WatchedGrid, is_row, rows_of, shape_of
-from knightlab.tracing.limits import Output, contained
+from knightlab.tracing.limits import Output, Tracer, contained
 from knightlab.tracing.recording import Call, Trace, TracedLine, Write
 from knightlab.translation import N_, _
 
@@ -110,7 +109,7 @@ class _Recorder:
         try:
             with (
                 contained(budget, self.output, self.names),
-                record(budget, self._follows, self._look),
+                Tracer(budget, self._follows, self._look),
             ):
                 result = job()
                 result = list(result) if inspect.isgenerator(result) else result

@@ -17,7 +17,8 @@ from knightlab.distances.recursive import NOWHERE
 from knightlab.drawing import Mark, Route, Scene
 from knightlab.squares import Square, SquareLike
 from knightlab.tracing.budget import Budget
-from knightlab.tracing.events import Event, record
+from knightlab.tracing.events import Event, noting
+from knightlab.tracing.limits import Tracer
 from knightlab.tracing.recorder import MAX_TRACE_SECONDS, MAX_TRACED_STEPS
 from knightlab.translation import _
 from knightlab.widgets import markup
@@ -122,9 +123,9 @@ def _run(search: Any, m: DistanceMap, target: Square) -> tuple[list[Event], list
     def whole_numbers(frame: FrameType, *_: object) -> dict[str, int]:
         return {name: value for name, value in frame.f_locals.items() if isinstance(value, int)}
 
-    squares: list[Square] = []
+    events, squares = list[Event](), list[Square]()
     budget, walk = Budget(MAX_TRACED_STEPS, MAX_TRACE_SECONDS), search(m, target)
-    with record(budget, lambda frame: frame.f_code is search.__code__, whole_numbers) as events:
+    with Tracer(budget, lambda f: f.f_code is search.__code__, noting(events, whole_numbers)):
         for square in walk:
             squares.append(square)
             if square in squares[:-1]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from knightlab.classroom.assignment import Assignment
 from knightlab.classroom.intake.collecting import Submission
+from knightlab.classroom.intake.plain_names import names_nobody
 from knightlab.classroom.intake.students import Student, alphabetical, could_be, same_name
 from knightlab.classroom.notices import Notice, refusal
 from knightlab.classroom.report.folder import ResultsFolder, is_backup
@@ -29,7 +30,7 @@ _NOT_GRADED = Answer(
 
 class Archive:
     def __init__(self, folder: ResultsFolder, assignment: Assignment) -> None:
-        self.folder, self.exercises = folder, assignment.exercises
+        self.folder, self.assignment = folder, assignment
         self.notices: list[Notice] = []
         self.warnings: list[Notice] = []  # these go on the class page too
         works = [] if (folder.path / _README).exists() else works_in_old_folder(folder, assignment)
@@ -69,6 +70,8 @@ class Archive:
     def join(self, works: Sequence[Work]) -> list[Work]:
         """The whole class: these works, and the earlier ones of everybody else."""
         kept = self._besides([work.submission for work in works])
+        for work in works:
+            self._refuse_if_nameless(work, joins_others=bool(kept))
         if kept:
             names = [work.student for work in kept]
             more = [f"{len(names) - _MOST_NAMES} more"] if names[_MOST_NAMES:] else []
@@ -79,7 +82,7 @@ class Archive:
                 who=[*names[:_MOST_NAMES], *more],
                 path=self.folder.path / GRADED,
             )
-        today = {e.id: fingerprint(e) for e in self.exercises if not e.in_words}
+        today = {e.id: fingerprint(e) for e in self.assignment.exercises if not e.in_words}
         joined = [_compared_with(today, work) for work in [*kept, *map(self._newer, works)]]
         for work in joined:
             old = self.earlier(work.student)
@@ -88,6 +91,20 @@ class Archive:
             self.folder.add(_file_of(work.student), data, keep_old=renamed)
         self.folder.add(_README, _ABOUT.encode())
         return sorted(joined, key=lambda work: alphabetical(work.student))
+
+    def _refuse_if_nameless(self, work: Work, joins_others: bool) -> None:
+        """A lone hw1.ipynb may be tried out. But it could be anybody's, and so could the next."""
+        student, old = work.student, self.earlier(work.student)
+        replaces_another = old is not None and old.files not in ("", work.files)
+        is_nameless = not student.id and names_nobody(student.name, self.assignment.name)
+        if is_nameless and (joins_others or replaces_another):
+            raise refusal(
+                "nameless",
+                "{name} could be anybody's, and {path} holds other work. Name the notebook after "
+                "its student, as in ada.ipynb; or give another --out.",
+                name=student.name,
+                path=self.folder.path,
+            )
 
     def _newer(self, work: Work) -> Work:
         """The first download is graded again after a resit, and must not undo it."""

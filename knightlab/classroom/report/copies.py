@@ -63,7 +63,6 @@ def _form(exercise: Exercise, answer: Answer) -> str:
 def _is_long_enough(exercise: Exercise, texts: Sequence[str]) -> bool:
     """Has one of them more than a line that is not the starter's, and enough characters there?"""
     given = {line for code in _definitions(exercise.starter, "_") for line in code.splitlines()}
-    sizes = []
     for text in texts:
         own = [
             line.strip()
@@ -71,8 +70,9 @@ def _is_long_enough(exercise: Exercise, texts: Sequence[str]) -> bool:
             for line, shape in zip(code.splitlines(), nameless.splitlines(), strict=False)
             if shape not in given
         ]
-        sizes.append(sum(map(len, own)) if len(own) > 1 else 0)
-    return max(sizes) >= MIN_OWN_CHARACTERS
+        if len(own) > 1 and sum(map(len, own)) >= MIN_OWN_CHARACTERS:
+            return True
+    return False
 
 
 def _definitions(source: str, new_name: str = "") -> list[str]:

@@ -12,7 +12,6 @@ from knightlab.classroom.report.folder import MARKING, is_backup
 from knightlab.classroom.report.keys import KEY, key_of
 from knightlab.classroom.report.one_column import from_one_column, is_one_column
 from knightlab.classroom.report.scores import Result, Score
-from knightlab.classroom.report.work import UNREADABLE
 from knightlab.classroom.sheets import (
     Row,
     Sheet,
@@ -126,7 +125,7 @@ def _is_a_copy(path: Path) -> bool:
 
 
 def _needs_a_row(score: Score) -> bool:
-    is_plain = score.answer.status in (Status.PASSED, Status.NOT_ATTEMPTED, UNREADABLE)
+    is_plain = score.answer.status in (Status.PASSED, Status.NOT_ATTEMPTED)
     return not is_plain or bool(score.flag)
 
 

@@ -128,16 +128,16 @@ class Result:
 
     @property
     def hold(self) -> Hold | None:
-        """Missing work has a grade once it has a mark, or an adjustment that is no penalty.
+        """Unreadable work needs a mark for each exercise: a blank does not show that it was read.
 
-        Unreadable work needs a mark: a bonus for the whole class does not show that it was read.
+        Missing work has a grade once it has any mark, or an adjustment that is no penalty.
         """
-        if not any(score.decision.is_a_valid_mark for score in self.scores.values()):
-            if self.is_unreadable:
-                return Hold.UNREADABLE
-            amounts = [one.mark for one in self.adjustments if one.mark is not None]
-            if self.work is None and not any(amount >= 0 for amount in amounts):
-                return Hold.ABSENT
+        marked = [score.decision.is_a_valid_mark for score in self.scores.values()]
+        if self.is_unreadable and not all(marked):
+            return Hold.UNREADABLE
+        amounts = [one.mark for one in self.adjustments if one.mark is not None]
+        if self.work is None and not any(marked) and not any(amount >= 0 for amount in amounts):
+            return Hold.ABSENT
         if self.flags:
             return Hold.FLAGGED
         return Hold.UNMARKED if any(s.is_waiting for s in self.scores.values()) else None

@@ -25,7 +25,7 @@ _LISTS = {
     "not-found": "Not found in {file}: {who}.",
     Hold.ABSENT: "Nothing handed in: {who}.",
     "maybe-in-a-group": "Nothing handed in, unless with a group: {who}.",
-    Hold.UNREADABLE: "Not filled in, because their work is unreadable: {who}.",
+    Hold.UNREADABLE: "Not filled in until you mark each exercise of their unreadable work: {who}.",
     Hold.FLAGGED: "Not filled in until you give their flagged answers a mark: {who}.",
     Hold.UNMARKED: "Not filled in, because their answers need marking: {who}.",
     "locked": "Not filled in, because {platform} has locked their grades: {who}.",

@@ -194,13 +194,13 @@ def _first_wrong(evidence: Evidence, calls: list[_Call]) -> tuple[_Call, Case] |
     exercise = evidence.exercise
     known = {case.call: case for case in exercise.shown_cases}
     for call in calls:
-        right = known.get(call.source)
-        if right is None and exercise.solution and call.source:
-            with suppress(BadInput):
-                right = exercise.solved(call.source, evidence.solver, MAX_WATCHED_STEPS)
-        if right is None and not exercise.solution:
+        if call.source not in known and not exercise.solution:
             return None  # this call may be the one
-        if right and compare(exercise, right, call.run).faults:
+        if call.source and call.source not in known:
+            with suppress(BadInput):
+                solved = exercise.solved(call.source, evidence.solver, MAX_WATCHED_STEPS)
+                known[call.source] = solved
+        if (right := known.get(call.source)) and compare(exercise, right, call.run).faults:
             return call, right
     return None
 

@@ -6,7 +6,12 @@ from collections.abc import Mapping, Sequence
 from knightlab.exercises.explaining.edits.editor import Change, Editor, phrases
 from knightlab.exercises.explaining.edits.table import KINDS
 from knightlab.exercises.explaining.versions import Answer, Edit, Version
-from knightlab.exercises.explaining.watching import Variables, counterparts
+from knightlab.exercises.explaining.watching import (
+    MAX_LOOKS,
+    MAX_WATCHED_STEPS,
+    Variables,
+    counterparts,
+)
 from knightlab.exercises.program import Line, Statement, statements_of
 from knightlab.exercises.results import Case
 from knightlab.exercises.starters import bare_code
@@ -17,8 +22,8 @@ def plan(answer: Answer, base: Version, probes: list[Case]) -> list[Edit]:
     evidence, solution = answer.evidence, answer.evidence.solution
     failing = [case for case, points in zip(probes, base.scores, strict=False) if points < 1][:3]
     passing = [case for case, points in zip(probes, base.scores, strict=False) if points == 1][:2]
-    mine = Variables(answer.runner(base.texts), failing + passing)
-    names = counterparts(Variables(evidence.solver, failing + passing), mine)
+    mine = Variables(answer.runner(base.texts), failing + passing, MAX_WATCHED_STEPS)
+    names = counterparts(Variables(evidence.solver, failing + passing, MAX_LOOKS), mine)
     teachers = statements_of(evidence.exercise.given) + solution.statements
     model = _renamed(teachers, {solution.name: answer.original.name} | names)
     theirs = phrases(ast.unparse(model))

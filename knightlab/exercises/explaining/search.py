@@ -68,7 +68,8 @@ class _Search:
         if version := self._repair(self.start, self.first_edits, self.probes.left):
             repair = self._at_the_root(version)
             is_as_found = repair.line == self.answer.line_of(version.edits[0])
-            return repair._replace(is_doubtful=is_as_found and self._has_a_rival(repair))
+            is_doubtful = is_as_found and self._has_a_rival(version, repair)
+            return repair._replace(is_doubtful=is_doubtful)
         if self.lucky:  # with many cases of the teacher's, it is likelier that ours are unfair
             is_thin = len(self.evidence.exercise.all_cases) < _MANY_CASES
             is_doubtful = is_thin or self.lucky.cost > _EVERYDAY_COST
@@ -119,12 +120,18 @@ class _Search:
     def _improvements(self, base: Version, edits: Iterable[Edit]) -> Iterator[Version | None]:
         """For each edit in turn, the version that it makes; or None if that is no better."""
         for edit in edits:
-            texts = edit.made_in(base.texts)
-            if texts not in self.seen and base.cost + edit.cost <= _MOST_COST:
-                self.seen.add(texts)
-                scores = self.probes.better_than(base.scores, self._runner(texts))
-                version = Version(texts, (*base.edits, edit), scores or ())
+            version = Version(edit.made_in(base.texts), (*base.edits, edit), scores=())
+            if self._is_new(version):
+                scores = self.probes.better_than(base.scores, self._runner(version.texts))
+                version = version._replace(scores=scores or ())
                 yield version if scores and self.answer.fix(version) else None
+
+    def _is_new(self, version: Version) -> bool:
+        """Is it worth trying? It is so only once."""
+        if version.texts in self.seen or version.cost > _MOST_COST:
+            return False
+        self.seen.add(version.texts)
+        return True
 
     @cached_property
     def _new_cases(self) -> list[Case]:
@@ -191,19 +198,24 @@ class _Search:
                 return repair._replace(attempt=self.answer.line_of(switch_off))
         return repair
 
-    def _has_a_rival(self, repair: Repair) -> bool:
-        """Would an edit of another line, which is about as likely, do as well?"""
+    def _has_a_rival(self, version: Version, repair: Repair) -> bool:
+        """Would another edit of another line, which is about as likely, do as well?"""
         self.probes.left = _STEPS_FOR_A_RIVAL
         likely = [e for e in self.first_edits if e.cost <= repair.cost + _AS_LIKELY[e.kind.reach]]
         elsewhere = [edit for edit in likely if self.answer.line_of(edit) != repair.line]
+        if not repair.old:  # a missing line can often be added at several places
+            lines = _sorted_lines(version.edits[0].text)
+            elsewhere = [edit for edit in elsewhere if _sorted_lines(edit.text) != lines]
         return repair.edits == 1 and self._repair_by_one_of(elsewhere) is not None
 
     def _repair_by_one_of(self, edits: list[Edit]) -> Version | None:
-        for version in self._improvements(self.start, edits):
-            if version and min(version.scores) == 1 and self._is_a_sure_repair(version):
-                return version
+        for edit in edits:
             if self.probes.left < 0:
                 break
+            version = Version(edit.made_in(self.start.texts), (edit,), scores=(1,))
+            passes = self._is_new(version) and self.passes_the_probes(version.texts)
+            if passes and self.answer.fix(version) and self._is_a_sure_repair(version):
+                return version
         return None
 
     def _needless(self, version: Version) -> Iterator[tuple[Edit, Texts]]:
@@ -240,6 +252,10 @@ def _extends(old: str, new: str) -> bool:
     """Can the new text be made by only typing into the old?"""
     rest = iter(new)
     return all(character in rest for character in old)
+
+
+def _sorted_lines(text: str) -> list[str]:
+    return sorted(map(str.strip, text.split("\n")))
 
 
 def _unread(texts: Texts) -> set[str]:

@@ -4,6 +4,7 @@ import builtins
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from functools import cache
+from itertools import count
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -11,11 +12,13 @@ from knightlab.exercises.program import Line, cell_name
 from knightlab.exercises.results import Case
 from knightlab.exercises.running import Runner
 from knightlab.exercises.runs import Run
-from knightlab.tracing.events import Event, Look
+from knightlab.tracing.events import Event
+from knightlab.tracing.limits import Look
 
 MAX_WATCHED_STEPS = 1_000
+MAX_LOOKS = 120  # at the variables, on each case
 _MOST_VALUES = 30  # of each variable, on each case
-_MOST_LOOKS = 250  # at the variables, on each case
+_SIMPLE = (int, float, str, type(None))
 _SEQUENCES = (list, tuple, deque)
 
 
@@ -45,32 +48,28 @@ def watch(
 class Variables:
     """What a program's variables hold on some cases."""
 
-    def __init__(self, runner: Runner, cases: Sequence[Case]) -> None:
+    def __init__(self, runner: Runner, cases: Sequence[Case], steps: int) -> None:
         self.types: dict[str, set[str]] = defaultdict(set)  # such as "list", "pair" or "empty"
         self.values: dict[str, set[object]] = defaultdict(set)  # marks by which to know each
         for name, value in (vars(builtins) | runner.names).items():
             self.types[name].add(_sort_of(value))
-        self.watched = []
-        for number, case in enumerate(cases):
-            self._looks_left = _MOST_LOOKS
-            self.watched.append(watch(runner, case, self._look))
-            self._note(number, [event.seen for event in self.watched[-1].events if event.seen])
+        self.watched = [self._watch(runner, case, steps) for case in cases]
 
-    def _look(self, frame: FrameType, *_: Any) -> dict[str, tuple[object, str, bool]] | None:
-        self._looks_left -= 1
-        if self._looks_left < 0:
-            return None
-        return {n: (_summary(v), _sort_of(v), _is_empty(v)) for n, v in frame.f_locals.items()}
-
-    def _note(self, case: int, looks: list[dict[str, tuple[object, str, bool]]]) -> None:
+    def _watch(self, runner: Runner, case: Case, steps: int) -> Watched:
         histories: dict[str, list[object]] = defaultdict(list)
-        for variables in looks:
-            for name, (summary, sort, is_empty) in variables.items():
-                history = histories[name]
-                if len(history) < _MOST_VALUES and history[-1:] != [summary]:
-                    self.values[name] |= {(case, summary), (case, len(history), summary)}
-                    self.types[name] |= {sort, "empty"} if is_empty else {sort}
-                    history.append(summary)
+        looks = count()
+
+        def look(frame: FrameType, *_: Any) -> None:
+            if next(looks) < MAX_LOOKS and runner.notes.is_answer(frame):
+                for name, value in frame.f_locals.items():
+                    history, summary = histories[name], _summary(value)
+                    if len(history) < _MOST_VALUES and history[-1:] != [summary]:
+                        marks = (case.call, summary), (case.call, len(history), summary)
+                        self.values[name].update(marks)
+                        self.types[name].update(_sorts_of(value))
+                        history.append(summary)
+
+        return watch(runner, case, look, steps)
 
 
 def counterparts(solution: Variables, mine: Variables) -> dict[str, str]:
@@ -97,13 +96,14 @@ def _sort_of(value: Any) -> str:
     return "function" if callable(value) else type(value).__name__.removeprefix("frozen")
 
 
-def _is_empty(value: Any) -> bool:
-    return isinstance(value, list | tuple | str) and not value
+def _sorts_of(value: Any) -> list[str]:
+    is_empty = isinstance(value, list | tuple | str) and not value
+    return [_sort_of(value), "empty"] if is_empty else [_sort_of(value)]
 
 
 def _summary(value: Any, depth: int = 2) -> object:
     """Something small and hashable, which is the same for much the same value."""
-    if isinstance(value, int | float | str | None):
+    if isinstance(value, _SIMPLE):
         return value
     if isinstance(value, _SEQUENCES) and value and depth:
         return len(value), _summary(value[0], depth - 1), _summary(value[-1], depth - 1)

@@ -19,11 +19,11 @@ _TEST = "test"
 
 
 def their_test(editor: Editor) -> Iterator[Change]:
-    return (change for role, change in _same_role(editor) if role == _TEST)
+    return _same_role(editor, tests=True)
 
 
 def their_value(editor: Editor) -> Iterator[Change]:
-    return (change for role, change in _same_role(editor) if role != _TEST)
+    return _same_role(editor, tests=False)
 
 
 def their_test_added(editor: Editor) -> Iterator[Change]:
@@ -40,17 +40,16 @@ def their_test_added(editor: Editor) -> Iterator[Change]:
 
 
 def their_line(editor: Editor) -> Iterator[Change]:
-    for theirs in _usable(editor):
-        if isinstance(theirs, _SIMPLE) and not is_docstring(theirs):
-            new = ast.unparse(theirs)
+    for theirs, new in _usable(editor).items():
+        if isinstance(theirs, _SIMPLE):
             for old in (node for node in editor.of_type(*_SIMPLE) if not is_docstring(node)):
                 yield editor.replace(old, new, extra_cost=_cost(editor, editor.source(old), theirs))
 
 
 def their_line_added(*, before: bool) -> Way:
     def way(editor: Editor) -> Iterator[Change]:
-        for theirs in filter(_is_short, _usable(editor)):
-            if (new := ast.unparse(theirs)) not in editor.text:
+        for theirs, new in _usable(editor).items():
+            if _is_short(theirs) and new not in editor.text:
                 cost = _foreignness(editor, "", theirs)
                 for change, is_before in editor.gaps(new):
                     if is_before == before:
@@ -60,12 +59,14 @@ def their_line_added(*, before: bool) -> Way:
 
 
 @lru_cache(maxsize=1)
-def _usable(editor: Editor) -> list[Any]:
-    """The pieces of the solution's functions that use no name that the learner lacks."""
+def _usable(editor: Editor) -> dict[Any, str]:
+    """The pieces of the solution that use no name that the learner lacks, with their source."""
     functions = [node for node in ast.iter_child_nodes(editor.model) if hasattr(node, "body")]
-    pieces = [n for f in functions for n in ast.walk(f) if isinstance(n, ast.expr | ast.stmt)]
+    nodes = [node for function in functions for node in ast.walk(function)]
+    pieces = [n for n in nodes if isinstance(n, ast.Compare) or _is_short(n)]
+    pieces += [node for _, node in _roles(nodes)]
     known = {*editor.types, *editor.names}
-    return [piece for piece in pieces if _free_names(piece) <= known]
+    return {piece: ast.unparse(piece) for piece in pieces if _free_names(piece) <= known}
 
 
 def _free_names(node: ast.AST) -> set[str]:
@@ -74,24 +75,19 @@ def _free_names(node: ast.AST) -> set[str]:
     return names_in(node) - names_in(node, ast.Store) - parameters
 
 
-@lru_cache(maxsize=1)
-def _same_role(editor: Editor) -> list[tuple[str, Change]]:
+def _same_role(editor: Editor, *, tests: bool) -> Iterator[Change]:
     usable = _usable(editor)
     pieces = [(role, n) for role, n in _roles(ast.walk(editor.model)) if n in usable]
-    return [
-        (
-            role,
-            editor.replace(mine, ast.unparse(new), True, _cost(editor, editor.source(mine), new)),
-        )
-        for role, mine in _roles(editor.nodes)
-        for their_role, new in pieces
-        if their_role == role
-    ]
+    for role, mine in _roles(editor.nodes):
+        for their_role, theirs in pieces:
+            if their_role == role and (role == _TEST) == tests:
+                cost = _cost(editor, editor.source(mine), theirs)
+                yield editor.replace(mine, usable[theirs], loose=True, extra_cost=cost)
 
 
 def _cost(editor: Editor, mine: str, theirs: ast.AST) -> float:
     """The more alike two pieces are, the likelier it is that one was meant to be the other."""
-    likeness = SequenceMatcher(None, mine, ast.unparse(theirs)).ratio()
+    likeness = SequenceMatcher(None, mine, _usable(editor)[theirs]).ratio()
     return 2.4 * (1 - likeness) + (_foreignness(editor, mine, theirs) if likeness < 0.8 else 0)
 
 

@@ -24,7 +24,7 @@ _COMPARISONS: dict[type, list[str]] = {
 _OPERATORS: dict[type, list[str]] = {
     ast.Add: ["-", "*"],
     ast.Sub: ["+"],
-    ast.Mult: ["+", "**"],
+    ast.Mult: ["+", "**", "/"],
     ast.Div: ["//"],
     ast.FloorDiv: ["/", "%"],
     ast.Mod: ["//"],

@@ -173,10 +173,32 @@ def _loops_that_read_and_never_set(editor: Editor) -> Iterator[tuple[Any, str, l
 def carried_on(editor: Editor) -> Iterator[Change]:
     """`previous = current`, at the end of a loop."""
     for loop, name, changing in _loops_that_read_and_never_set(editor):
-        alike = editor.names_of(*editor.types.get(name, set()) & {"int", "pair", "str"})
+        alike = editor.names_of(*editor.types.get(name, set()) & {"int", "pair", "str", "list"})
         for other in (other for other in alike if other in changing):
             last = loop.body[-1]
             yield editor.change(last.end_lineno, editor.after(last, f"{name} = {other}"))
+
+
+def item_kept(editor: Editor) -> Iterator[Change]:
+    """`seen.add(item)` or `waiting.append(item)`, after a line that does the other."""
+    for node in editor.of_type(ast.Expr):
+        match node.value:
+            case ast.Call(ast.Attribute(owner, "add" | "append"), [item]):
+                for name in editor.names_of("list", "set"):
+                    method = "add" if editor.holds(ast.Name(name), "set") else "append"
+                    if name != editor.source(owner):
+                        new = f"{name}.{method}({editor.source(item)})"
+                        yield editor.change(node.end_lineno, editor.after(node, new))
+
+
+def otherwise_set_afresh(editor: Editor) -> Iterator[Change]:
+    """An `if` counts on, and nothing starts the count again when its test fails."""
+    for node in editor.of_type(ast.If):
+        for counting in [] if node.orelse else node.body:
+            if isinstance(counting, ast.AugAssign):
+                for start in (0, 1):
+                    new = f"else:\n    {editor.source(counting.target)} = {start}"
+                    yield editor.change(node.end_lineno, editor.after(node, new))
 
 
 def counted_on(editor: Editor) -> Iterator[Change]:

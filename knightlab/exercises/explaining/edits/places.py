@@ -17,6 +17,10 @@ def looped_over(editor: Editor, node: Any) -> bool:
     return node is getattr(editor.parents[node], "iter", None)
 
 
+def dictionary_looped_over(editor: Editor, node: Any) -> bool:
+    return looped_over(editor, node) and editor.holds(node, "dict")
+
+
 def passed_on(editor: Editor, node: Any) -> bool:
     """Is it an argument, or what is assigned or returned?"""
     parent = editor.parents[node]
@@ -35,6 +39,15 @@ def sequence(editor: Editor, node: Any) -> bool:
 
 def item_in_a_sum(editor: Editor, node: Any) -> bool:
     return type(node) is ast.Subscript and isinstance(editor.parents[node], ast.BinOp | ast.Compare)
+
+
+def number_in_a_sum(editor: Editor, node: Any) -> bool:
+    is_added = isinstance(getattr(editor.parents[node], "op", None), ast.Add)
+    return is_added and editor.holds(node, "int", "float")
+
+
+def returned_list(editor: Editor, node: Any) -> bool:
+    return editor.holds(node.value, "list")
 
 
 def returned_sequence(editor: Editor, node: Any) -> bool:
@@ -127,6 +140,10 @@ def variable_set(editor: Editor, node: Any) -> bool:
 
 def number_set(editor: Editor, node: Any) -> bool:
     return editor.holds(node.targets[0], "int", "float") and in_a_loop(editor, node)
+
+
+def flag_set(editor: Editor, node: Any) -> bool:
+    return editor.holds(node.targets[0], "bool") and in_a_loop(editor, node)
 
 
 def text(editor: Editor, node: Any) -> bool:

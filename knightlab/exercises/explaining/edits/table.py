@@ -56,6 +56,8 @@ ONE_OFF = EditKind(
      (1.8, rewrite("A", "A + 1", "A - 1", where=places.end_of_a_range)),
      (1.6, rewrite("range(A, -1)", "range(A, -1, -1)")),
      (1.9, expressions.whole_slice),
+     (2.0, rewrite("A[1:]", "A[:-1]")),
+     (2.0, rewrite("A[:-1]", "A[1:]")),
      (2.4, rewrite("range(A, B)", "range(B)")),
      (2.4, rewrite("A[B:C]", "A[B:B + C]")),
      (2.5, rewrite("A", "A + 1", "A - 1", where=places.counted_number))],
@@ -74,7 +76,11 @@ VALUE = EditKind(
      (2.2, rewrite("A = B", "A = max(A, B)", "A = min(A, B)", where=places.number_set)),
      (2.3, expressions.another_assignment),
      (2.6, rewrite("0", 'float("inf")', '-float("inf")', where=places.assigned)),
+     (2.4, rewrite("A = B", "A = A and B", where=places.flag_set)),
      (2.6, rewrite("A - B", "abs(A - B)")),
+     (2.7, rewrite("A", "A[-1]", "[A[-1]]", where=places.shared_container)),
+     (2.7, rewrite("A", "A + [N]", where=places.shared_container, N=places.pairs)),
+     (2.8, rewrite("return A", "return N + A", where=places.returned_list, N=places.lists)),
      (2.8, rewrite("A + B", "A")),
      (2.8, rewrite("A - B", "A")),
      (2.9, rewrite("A", "A // 2", where=places.returned_number)),
@@ -97,13 +103,16 @@ NAME = EditKind(
      (2.0, names.another_pair_of_names),
      (2.0, names.another_attribute),
      (2.4, rewrite("A[-1]", "N", N=places.pairs)),
-     (2.6, names.another_variable)],
+     (2.6, names.another_variable),
+     (2.8, rewrite("A[0]", "A[N]", N=places.numbers))],
     Reach.ONE_SLIP,
 )
 ORDER = EditKind(
     Sentence("ask-order", "What comes first here, and what should come first?"),
     [(1.8, rewrite("A + B", "B + A")),
      (1.8, rewrite("A - B", "B - A")),
+     (1.8, rewrite("A % B", "B % A")),
+     (1.8, rewrite("A[B][C]", "A[C][B]")),
      (1.9, expressions.sorting_option),
      (2.0, rewrite("A = B", "B = A")),
      (2.3, rewrite("A += B", "A = B + A")),
@@ -141,7 +150,9 @@ TYPE = EditKind(
      (2.0, rewrite("{}", "set()")),
      (2.0, rewrite("[]", "{}", where=places.assigned)),
      (2.2, expressions.parts_of_pairs),
-     (2.8, rewrite("A", "int(A)", where=places.text)),
+     (2.8, rewrite("A", "int(A)", "list(A)", where=places.text)),
+     (2.8, rewrite("A", "str(A)", where=places.number_in_a_sum)),
+     (2.8, rewrite("A += B", "A += N[B]", N=places.lists)),
      (3.0, rewrite("A.append(B)", "A.append(str(B))")),
      (3.2, rewrite("A", "len(A)", "tuple(A)", "list(A)", "[A]", "A[0]", "A[1]",
                    where=places.sequence)),
@@ -191,7 +202,8 @@ TAKEN_APART = EditKind(
 STARTS_EMPTY = EditKind(
     Sentence("ask-starts-empty", "What should be in this collection before the loop begins?"),
     [(2.2, rewrite("set()", "{N}", where=places.assigned, N=places.parameters)),
-     (2.3, rewrite("set(A)", "{*A, N}", where=places.assigned, N=places.parameters))],
+     (2.3, rewrite("set(A)", "{*A, N}", where=places.assigned, N=places.parameters)),
+     (2.4, rewrite("set()", "set(N)", where=places.assigned, N=places.lists))],
 )
 GIVES_NONE = EditKind(
     Sentence("ask-gives-none", "What does this method return?"),
@@ -202,7 +214,8 @@ GIVES_NONE = EditKind(
 # Loops.
 LOOP = EditKind(
     Sentence("ask-loop", "Which values does this loop go through? Print them."),
-    [(2.7, rewrite("A", "range(A)", "range(len(A))", "reversed(A)", "enumerate(A)",
+    [(1.6, rewrite("A", "A.items()", "A.values()", where=places.dictionary_looped_over)),
+     (2.7, rewrite("A", "range(A)", "range(len(A))", "reversed(A)", "enumerate(A)",
                    where=places.looped_over))],
 )
 LOOP_OVER_A_COPY = EditKind(
@@ -215,6 +228,7 @@ LEAVES_THE_LOOP = EditKind(
     Sentence("ask-leaves-the-loop", "After this line, which turns of the loop are still made?"),
     [(1.4, rewrite("break", "continue")),
      (1.4, rewrite("continue", "break")),
+     (1.1, rewrite("pass", "continue", "break", where=places.in_a_loop)),
      (1.4, rewrite("return", "continue", "break", where=places.in_a_loop)),
      (2.4, rewrite("return A", "continue", "break", where=places.in_a_loop))],
     Reach.ONE_SLIP,
@@ -329,6 +343,8 @@ MISSING_AFTER = EditKind(
     [(2.0, lines.counted_on),
      (2.4, lines.left_when_done),
      (3.0, lines.carried_on),
+     (3.2, lines.item_kept),
+     (3.2, lines.otherwise_set_afresh),
      (3.1, expressions.skipping_what_was_seen),
      (3.6, borrowed.their_line_added(before=False))],
     Reach.ANYTHING,
