@@ -87,7 +87,7 @@ class Collector:
 
     def add_with_needs(self, statement: Statement, home: Names) -> None:
         """Add a statement, after whatever it reads of the globals `home`."""
-        for name, _ in statement.global_reads():
+        for name, *_ in statement.global_reads():
             if name in home and name not in self._given:
                 self.add(name, home[name], statement.cell, home)
         self._statements.append(statement)

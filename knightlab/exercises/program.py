@@ -34,6 +34,15 @@ class Line(NamedTuple):
         return "".join(self.cell.split("\n")[self.number - 1 : self.number])
 
 
+class Use(NamedTuple):
+    """A statement reads a global name, or `sets` it."""
+
+    name: str
+    line: Line
+    sets: bool
+    is_inner: bool  # within a function, a class or a comprehension
+
+
 class Statement(NamedTuple):
     """One of the top-level statements of a cell."""
 
@@ -68,17 +77,21 @@ class Statement(NamedTuple):
         """The name of its function or class, if it is a definition."""
         return getattr(self.node, "name", "")
 
-    def global_reads(self) -> list[tuple[str, Line]]:
-        """Each name that it may look up outside itself, and where. Its local variables are not."""
+    def global_uses(self) -> Iterator[Use]:
+        """Python's compiler knows which names are global, so they are read from the bytecode."""
         with warnings.catch_warnings(action="ignore"):
-            codes = [compiled(self.cell, cell_name(self.cell), ast.Module([self.node], []))]
-        reads = []
-        for code in codes:
+            codes = [compiled(self.cell, "<cell>", ast.Module([self.node], []), quotable=False)]
+        for code in codes:  # which grows on the way
             codes += filter(inspect.iscode, code.co_consts)
+            is_inner = code is not codes[0]
             for step in dis.get_instructions(code):
-                if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.positions:
-                    reads.append((step.argval, Line(self.cell, step.positions.lineno or 0)))
-        return reads
+                sets = step.opname == "STORE_GLOBAL" or step.opname == "STORE_NAME" and not is_inner
+                if (sets or step.opname in ("LOAD_GLOBAL", "LOAD_NAME")) and step.positions:
+                    line = Line(self.cell, step.positions.lineno or 0)
+                    yield Use(step.argval, line, sets, is_inner)
+
+    def global_reads(self) -> list[Use]:
+        return [use for use in self.global_uses() if not use.sets]
 
 
 @dataclass(frozen=True)

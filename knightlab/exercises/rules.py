@@ -232,7 +232,7 @@ def _uses_of_function(program: Program, name: str) -> Iterator[Line]:
     """Where the name is read, unless the learner has given it a meaning of their own."""
     if not any(name in cell for cell in program.cells):  # as is usual, and quickly seen
         return
-    reads = {s: [line for n, line in s.global_reads() if n == name] for s in program.statements}
+    reads = {s: [u.line for u in s.global_reads() if u.name == name] for s in program.statements}
     for statement in program.statements:
         targets = [ast.unparse(target) for target in getattr(statement.node, "targets", [])]
         is_lambda = isinstance(getattr(statement.node, "value", None), ast.Lambda)

@@ -11,8 +11,7 @@ from knightlab.errors import BadInput
 from knightlab.squares import Square
 from knightlab.tracing.budget import Budget, Stop
 from knightlab.tracing.containers import Change, WatchedContainer
-from knightlab.tracing.events import record
-from knightlab.tracing.limits import Output, contained
+from knightlab.tracing.limits import Output, Tracer, contained
 from knightlab.tracing.recorder import MAX_TRACE_SECONDS, MAX_TRACED_STEPS
 from knightlab.translation import _
 
@@ -50,7 +49,7 @@ class SearchRun:
         self.cut_short = False
         self._line = 0
         budget = Budget(MAX_TRACED_STEPS, MAX_TRACE_SECONDS)
-        watching = record(budget, self._follows, self._look)
+        watching = Tracer(budget, self._follows, self._look)
         with suppress(Stop), contained(budget, Output(), {}), watching:
             search(*args)
         if budget.why and not (self.found or self.cut_short):

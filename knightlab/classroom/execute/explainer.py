@@ -22,7 +22,7 @@ PATIENCE_SECONDS = 120
 
 
 class Explainer:
-    """Any thread may ask. The sandbox is opened for the first answer that fails."""
+    """Any thread may ask. The sandbox is opened when it is first needed."""
 
     def __init__(self, assignment: Assignment, folder: Path, unconfined: bool) -> None:
         self.unconfined = unconfined
@@ -43,7 +43,7 @@ class Explainer:
         arguments = [self.finder, exercise.id, program.to_json(), modules, verdict.seconds]
         job = Job(f"{confined_jobs.__name__}:explain", arguments, {**files, **self.files})
         try:
-            with self._opened().start() as worker:
+            with self.sandbox().start() as worker:
                 call, codes = islice(worker.run(job, PATIENCE_SECONDS), 2)
         except (Ended, ValueError):
             return Explanation()
@@ -51,7 +51,7 @@ class Explainer:
             return Explanation()
         return from_codes(codes, exercise, program)
 
-    def _opened(self) -> Sandbox:
+    def sandbox(self) -> Sandbox:
         with self._lock:
             if self._sandbox is None:
                 warm_up = Job(f"{confined_jobs.__name__}:solve_cases", [self.finder], self.files)

@@ -36,6 +36,7 @@ from knightlab.exercises.starters import is_untouched
 from knightlab.exercises.verdict import Status, Verdict
 from knightlab.sentences import Sentence
 
+_FEW_STUDENTS = 20
 _STUDENTS_AHEAD = 12  # for each core: enough to keep the others busy while one answer is slow
 
 UNREADABLE = Sentence("unreadable", "Python cannot read it: `{error}`, in line {line}: `{text}`.")
@@ -78,13 +79,14 @@ def grade_all(
     with ExitStack() as stack:  # in the end the sandboxes close first, which frees the threads
         stack.enter_context(_parsing_in_threads())
         threads = stack.enter_context(ThreadPoolExecutor(jobs))
+        explainer = Explainer(assignment, assignment.folder, unconfined)
+        stack.callback(explainer.close)
         sandbox = None
         if not all(exercise.in_words for exercise in assignment.exercises):
             opening = open_sandbox([warm_up(sound)], private=private, unconfined=unconfined)
+            if len(submissions) > _FEW_STUDENTS:  # some answer will be wrong, so do not wait for it
+                threads.submit(explainer.sandbox)
             sandbox = stack.enter_context(opening)
-        explainer = stack.enter_context(
-            closing(Explainer(assignment, assignment.folder, unconfined))
-        )
         stack.callback(threads.shutdown, wait=False, cancel_futures=True)
 
         grader = _Grader(assignment, sandbox, explainer, seconds)

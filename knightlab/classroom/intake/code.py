@@ -1,7 +1,6 @@
 """Split a cell into its top-level statements, and see what each does with global names."""
 
 import ast
-import dis
 import re
 import warnings
 from bisect import bisect
@@ -9,7 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from types import CodeType
+
+from knightlab.exercises.program import Statement, statements_of
 
 MAX_CELL_CHARACTERS = 200_000
 _MOST_BROKEN = 20  # after so many statements that do not compile, the rest of a cell is one more
@@ -19,7 +19,7 @@ _BEGINS_A_STATEMENT = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}
 _NAMES_BOUND = re.compile(r"(?m)^\s*(?:def|class) +(\w+)|\A(\w+) *=(?!=)")
 _MAGIC = re.compile(r"(?m)^([ \t]*).*\bget_ipython\(\)\..*$")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_LOADS, _STORES = ("LOAD_NAME", "LOAD_GLOBAL"), ("STORE_NAME", "STORE_GLOBAL")
+_UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
 @dataclass(eq=False)
@@ -57,29 +57,23 @@ def parse(cell: str) -> tuple[TopLevel, ...]:
     if len(cell) > MAX_CELL_CHARACTERS:
         error = SyntaxError(f"the cell is longer than {MAX_CELL_CHARACTERS:,} characters")
         return (_broken(cell[:MAX_CELL_CHARACTERS], cell, error),)
+    with suppress(*_UNREADABLE):
+        return tuple(map(_top_level, statements_of(cell)))
     with warnings.catch_warnings(action="ignore"):
-        plain, broken = cell, dict[int, TopLevel]()
-        if _error_in(plain):
-            plain, broken = _without_errors(_without_magic(cell), cell)
-        try:
-            nodes = enumerate(ast.parse(plain).body)
-            parts = {(n.lineno, i): _top_level(plain, i, n) for i, n in nodes}
-        except (SyntaxError, RecursionError) as error:
-            return (_broken(cell, cell, SyntaxError(str(error))),)
-    parts |= {(line, 0): part for line, part in broken.items()}
-    return tuple(parts[place] for place in sorted(parts))
-
-
-def _compile(code: str | ast.Module) -> CodeType:
-    return compile(code, "<cell>", "exec", dont_inherit=True)
+        plain, parts = _without_errors(_without_magic(cell), cell)
+    try:
+        sound = [(s.node.lineno, _top_level(s)) for s in statements_of(plain)]
+    except _UNREADABLE as error:
+        return (_broken(cell, cell, SyntaxError(str(error))),)
+    return tuple(part for _, part in sorted([*parts.items(), *sound], key=lambda pair: pair[0]))
 
 
 def _error_in(source: str) -> SyntaxError | None:
     try:
-        _compile(source)
+        compile(source, "<cell>", "exec", dont_inherit=True)
     except SyntaxError as error:
         return error
-    except (ValueError, RecursionError, MemoryError) as error:
+    except _UNREADABLE as error:
         return SyntaxError(str(error))
     return None
 
@@ -127,19 +121,15 @@ def _broken(text: str, cell: str, error: SyntaxError) -> TopLevel:
     return TopLevel(cell, 0, ast.Pass(), binds, error=error)
 
 
-def _top_level(cell: str, index: int, node: ast.stmt) -> TopLevel:
-    """Python's compiler knows which names are global, so they are read from the bytecode."""
-    found, code = TopLevel(cell, index, node), _compile(ast.Module([node], []))
-    for step in dis.get_instructions(code):
-        if step.opname in _STORES:
-            found.binds.add(step.argval)
-        elif step.opname in _LOADS and step.argval not in found.binds:  # not a loop's variable
-            found.uses_now.add(step.argval)
-    for step in _inner_steps(code):
-        if step.opname in _LOADS:
-            found.uses_later.add(step.argval)
-        elif step.opname == "STORE_GLOBAL":
-            found.alters.add(step.argval)
+def _top_level(statement: Statement) -> TopLevel:
+    found, node = TopLevel(*statement, statement.node), statement.node
+    for use in statement.global_uses():
+        if use.is_inner:
+            (found.alters if use.sets else found.uses_later).add(use.name)
+        elif use.sets:
+            found.binds.add(use.name)
+        elif use.name not in found.binds:  # as a loop's variable is
+            found.uses_now.add(use.name)
     if not isinstance(getattr(node, "value", node), ast.FunctionDef | ast.Lambda):
         found.uses_now |= found.uses_later - found.binds  # a comprehension or a class runs at once
     parts = list(ast.walk(node))
@@ -150,13 +140,6 @@ def _top_level(cell: str, index: int, node: ast.stmt) -> TopLevel:
     found.alters_an_argument = any(isinstance(p, ast.arg) and p.arg in altered for p in parts)
     found.checks = dict(_checks_in(parts))
     return found
-
-
-def _inner_steps(code: CodeType) -> Iterator[dis.Instruction]:
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from dis.get_instructions(constant)
-            yield from _inner_steps(constant)
 
 
 def _checks_in(nodes: list[ast.AST]) -> Iterator[tuple[object, ast.expr]]:

@@ -13,6 +13,7 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from filelock import FileLock
 from platformdirs import user_cache_path
 
 from knightlab.classroom.sandbox.jobs import Job
@@ -97,15 +98,15 @@ def fetched() -> Path:
     tools = user_cache_path("knightlab").resolve() / f"pyodide-{PYODIDE}"
     if tools.is_dir():
         return tools
-    print(f"Fetching a sandbox for the students' code into {tools}, once.", file=sys.stderr)
     try:
         tools.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=tools.parent) as scratch:
-            _fetch(Path(scratch))
-            Path(scratch, "tools").rename(tools)
+        with FileLock(f"{tools}.lock"), tempfile.TemporaryDirectory(dir=tools.parent) as scratch:
+            if not tools.is_dir():  # or else another sandbox was quicker
+                print(f"Fetching a sandbox for students' code into {tools}, once.", file=sys.stderr)
+                _fetch(Path(scratch))
+                Path(scratch, "tools").rename(tools)
     except OSError as error:
-        if not tools.is_dir():  # or else another grading was quicker
-            raise CannotConfine(f"{tools} could not be made: {error.strerror}.") from None
+        raise CannotConfine(f"{tools} could not be made: {error.strerror}.") from None
     return tools
 
 
