@@ -35,7 +35,8 @@ def short_repr(value: object) -> str:
     try:
         if type(value) in (int, bool):
             return _short.repr(value)
-        return re.sub(r" at 0x\w+", "", re.sub(r"\s*\n\s*", " ", _short.repr(value)))[:300]
+        lines = map(str.strip, _short.repr(value).split("\n"))
+        return re.sub(r" at 0x\w+", "", " ".join(filter(None, lines)))[:300]
     except ValueError:
         return _("a number with thousands of digits")
 

@@ -73,7 +73,7 @@ class Check(Feedback):
     def repair(self) -> str | None:
         """The learner's cell with at most three lines changed, so that it passes."""
         fix = self.explanation.fix if self.offer is Offer.FIX else None
-        return fix.after if fix and fix.passes else None
+        return fix.after if fix else None
 
     def replay(self) -> Any:
         """Watch the answer at work on the failing case, from the moment when it goes wrong."""

@@ -45,11 +45,10 @@ class Verdict:
 
 
 class Fix(NamedTuple):
-    """A cell of the learner's, before and after at most three lines are changed."""
+    """A cell of the learner's, before and after a repair of at most three lines."""
 
     before: str
     after: str
-    passes: bool  # or else it only mends most of the failing cases
 
 
 @dataclass(frozen=True)

@@ -96,8 +96,7 @@ def can_be_pasted(verdict: Verdict, trial: Trial) -> bool:
 
 
 def fix_blocks(fix: Fix) -> list[Block]:
-    question = wording.WHAT_IF if fix.passes else wording.WHAT_IF_PARTLY
-    return [paragraph(question), _listing(wording.changed_lines(fix))]
+    return [paragraph(wording.WHAT_IF), _listing(wording.changed_lines(fix))]
 
 
 def scenes(verdict: Verdict) -> list[Any]:

@@ -38,9 +38,6 @@ RUN_IT = Sentence("run-it", "To see it yourself, run:")
 THE_CASE = Sentence("the-case", "The case was:")
 TYPED = Sentence("typed", "`typed(...)` stands for the lines that `input()` reads.")
 WHAT_IF = Sentence("what-if", "What if you changed it like this? Then it passes the check.")
-WHAT_IF_PARTLY = Sentence(
-    "what-if-partly", "What if you changed it like this? That mends most cases, but not all."
-)
 
 # The titles of pictures.
 YOURS = Sentence("yours", "Yours")

@@ -101,7 +101,7 @@ def _fits(evidence: Evidence, mistake: Mistake) -> bool:
 
 def _has_another_cause(evidence: Evidence, mistake: Mistake, repair: Repair | None) -> bool:
     """Different slips can behave alike. Some kinds of repair tell them apart."""
-    if not (repair and repair.fix.passes and repair.edits == 1 and mistake.examples):
+    if not (repair and repair.edits == 1 and mistake.examples):
         return False
     if repair.kind.reach is not Reach.ONE_SLIP and not mistake.vague:
         return False

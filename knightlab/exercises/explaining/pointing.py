@@ -31,11 +31,7 @@ def point(
     without_repair = (seen.line, seen.question)
     if run.line:
         without_repair = (run.line, ASK_RAISED) if _is_its_own_doing(evidence) else (None, None)
-    if (
-        repair is None
-        or run.line
-        and (not repair.fix.passes or repair.only_adds and repair.edits > 1)
-    ):
+    if repair is None or run.line and repair.only_adds and repair.edits > 1:
         return without_repair
     if run.line and (repair.only_adds or repair.line == run.line and _is_sweeping(repair)):
         return run.line, ASK_RAISED

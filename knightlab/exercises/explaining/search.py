@@ -61,7 +61,6 @@ class _Search:
         self.start = Version(self.answer.texts, (), tuple(map(score, self.probes.trials)))
         self.first_edits = self._plan(self.start)
         self.seen = {self.start.texts}
-        self.best: Version | None = None  # the single edit that helped most
         self.lucky: Version | None = None  # the first that passed only the teacher's own cases
 
     def run(self) -> Repair | None:
@@ -74,9 +73,6 @@ class _Search:
             is_thin = len(self.evidence.exercise.all_cases) < _MANY_CASES
             is_doubtful = is_thin or self.lucky.cost > _EVERYDAY_COST
             return self.answer.repair(self.lucky)._replace(is_doubtful=is_doubtful)
-        if self.best and self._is_convincing(self.best):
-            is_a_slip = self.best.edits[0].kind.reach is Reach.ONE_SLIP or self.best.cost <= 1.5
-            return self.answer.repair(self.best)._replace(is_doubtful=not is_a_slip)
         return None
 
     def passes_the_probes(self, texts: Texts) -> bool:
@@ -104,8 +100,6 @@ class _Search:
             if probes.left < end + kept_for_later:
                 break
         better.sort(key=lambda v: v.edits[-1].cost / 12 - gain(base.scores, v.scores))
-        if better and not base.edits:
-            self.best = better[0]
         tried = set()
         for version in better if may_go_on else []:
             if (spare := probes.left - end) <= _STEPS_TO_PLAN:
@@ -212,7 +206,7 @@ class _Search:
         for edit in edits:
             if self.probes.left < 0:
                 break
-            version = Version(edit.made_in(self.start.texts), (edit,), scores=(1,))
+            version = Version(edit.made_in(self.start.texts), (edit,), scores=())
             passes = self._is_new(version) and self.passes_the_probes(version.texts)
             if passes and self.answer.fix(version) and self._is_a_sure_repair(version):
                 return version
@@ -234,18 +228,6 @@ class _Search:
                 alone = switch_off.made_in(self.start.texts)
                 if self.passes_the_probes(without) and not self.passes_the_probes(alone):
                     yield switch_off, without
-
-    def _is_convincing(self, version: Version) -> bool:
-        """An everyday edit that fixes most failing cases, and breaks no other, is no fluke."""
-        if version.cost > _EVERYDAY_COST or version.scores[0] < 1:
-            return False
-        runner, still_failing = self._runner(version.texts), 0
-        for before in self.evidence.trials:
-            if self.probes.attempt(runner, before.case, 3 * before.run.steps + 1000).faults:
-                if not before.faults:
-                    return False
-                still_failing += 1
-        return 2 * still_failing <= len(self.evidence.failures)
 
 
 def _extends(old: str, new: str) -> bool:

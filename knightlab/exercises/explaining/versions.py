@@ -111,7 +111,7 @@ class Answer:
         changed = sum(max(len(gone), len(come)) for gone, come in _changes(old, new))
         if others or changed > MAX_CHANGED_LINES:
             return None
-        return Fix(cell, "\n".join(new), passes=min(version.scores) == 1)
+        return Fix(cell, "\n".join(new))
 
     def repair(self, version: Version) -> Repair:
         edit, fix = version.edits[0], self.fix(version)

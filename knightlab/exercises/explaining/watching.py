@@ -16,7 +16,7 @@ from knightlab.tracing.events import Event
 from knightlab.tracing.limits import Look
 
 MAX_WATCHED_STEPS = 1_000
-MAX_LOOKS = 120  # at the variables, on each case
+MAX_LOOKS = 250  # at the variables, on each case
 _MOST_VALUES = 30  # of each variable, on each case
 _SIMPLE = (int, float, str, type(None))
 _SEQUENCES = (list, tuple, deque)

@@ -116,12 +116,6 @@ def another_operator(editor: Editor) -> Iterator[Change]:
             yield editor.change(node.lineno, splice, extra_cost=rank)
 
 
-def another_assignment(editor: Editor) -> Iterator[Change]:
-    for node in editor.of_type(ast.AugAssign):
-        for sign in ("=", "+=", "-=", "*="):
-            yield editor.change(node.lineno, editor.between(node.target, node.value, sign))
-
-
 def sum_in_brackets(editor: Editor) -> Iterator[Change]:
     """`a + b // 2` becomes `(a + b) // 2`."""
     for node in editor.of_type(ast.BinOp):
@@ -180,13 +174,6 @@ def sorting_option(editor: Editor) -> Iterator[Change]:
                 yield editor.change(node.lineno, (close, close, comma + option))
 
 
-def call_left_out(editor: Editor) -> Iterator[Change]:
-    for node in editor.of_type(ast.Call):
-        match node:
-            case ast.Call(ast.Name(), [inner]) if not isinstance(inner, ast.GeneratorExp):
-                yield editor.replace(node, editor.operand(inner))
-
-
 def _swapped(editor: Editor, a: Any, b: Any) -> tuple[Splice, Splice]:
     return (*editor.span(a), editor.source(b)), (*editor.span(b), editor.source(a))
 
@@ -212,14 +199,6 @@ def whole_slice(editor: Editor) -> Iterator[Change]:
     return (editor.replace(node, ":") for node in editor.of_type(ast.Slice))
 
 
-def skipping_what_was_seen(editor: Editor) -> Iterator[Change]:
-    for loop in editor.of_type(ast.For):
-        if loop.body[0].lineno > loop.lineno:
-            for test in _memberships(editor, loop.target, "in"):
-                skip = editor.before(loop.body[0], f"if {test}:\n    continue")
-                yield editor.change(loop.lineno, skip)
-
-
 def narrower_comprehension(editor: Editor) -> Iterator[Change]:
     """Leave out what was seen, or what is below zero."""
     for node in editor.of_type(ast.ListComp, ast.SetComp, ast.GeneratorExp):
@@ -227,20 +206,6 @@ def narrower_comprehension(editor: Editor) -> Iterator[Change]:
         end, word = editor.span((last.ifs or [last.iter])[-1])[1], "and" if last.ifs else "if"
         for test in [*_memberships(editor, last.target, "not in"), *_signs(editor, [node.elt])]:
             yield editor.change(node.lineno, (end, end, f" {word} {test}"))
-
-
-def narrower_test(editor: Editor) -> Iterator[Change]:
-    """The same, in an `if`."""
-    for node in editor.of_type(ast.If):
-        own = editor.condition(node.test)
-        compared = [part.left for part in ast.walk(node.test) if isinstance(part, ast.Compare)]
-        looping = [outer.target for outer in editor.around(node) if isinstance(outer, ast.For)]
-        skips = isinstance(node.body[0], ast.Continue | ast.Return)
-        for subject in compared[:1] + looping[:1]:
-            for test in _memberships(editor, subject, "in" if skips else "not in"):
-                yield editor.replace(node.test, f"{own} {'or' if skips else 'and'} {test}")
-        for test in _signs(editor, compared):
-            yield editor.replace(node.test, f"{own} and {test}", extra_cost=0.1)
 
 
 def _memberships(editor: Editor, item: Any, operator: str) -> list[str]:

@@ -137,13 +137,6 @@ def declared(editor: Editor) -> Iterator[Change]:
                     yield editor.change(node.lineno, editor.before(first, f"{word} {name}"))
 
 
-def results_for_bare_returns(editor: Editor) -> Iterator[Change]:
-    bare = [node for node in editor.of_type(ast.Return) if not node.value]
-    for result in PLAIN_RESULTS if len(bare) > 1 else []:
-        splices = [editor.instead_of(node, f"return {result}") for node in bare]
-        yield editor.change(min(node.lineno for node in bare), *splices)
-
-
 def result_at_the_end(editor: Editor) -> Iterator[Change]:
     for function in _first_lines(editor):
         last: Any = function.body[-1]

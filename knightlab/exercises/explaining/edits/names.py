@@ -81,15 +81,6 @@ def set_and_never_read(editor: Editor) -> Iterator[Change]:
                 yield _renaming(editor, [target], name)
 
 
-def read_after_its_loop(editor: Editor) -> Iterator[Change]:
-    for loop in editor.of_type(ast.For):
-        name = getattr(loop.target, "id", "")
-        uses = [use for use in _uses(editor, name) if use.lineno > loop.end_lineno]
-        if len(uses) > 1 and all(isinstance(use.ctx, ast.Load) for use in uses):
-            for other in editor.names_of(*editor.types.get(name, ())):
-                yield _renaming(editor, uses, other)
-
-
 def another_pair_of_names(editor: Editor) -> Iterator[Change]:
     """(row, col) where (col, row) was meant, or (r, c)."""
     pairs = list(pairwise(editor.names_of("int")))

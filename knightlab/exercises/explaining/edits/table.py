@@ -40,7 +40,6 @@ TEST_INCOMPLETE = EditKind(
              "Does this test cover everything? Try it by hand on the failing case."),
     [(1.6, expressions.lower_bounds),
      (2.8, expressions.narrower_comprehension),
-     (2.8, expressions.narrower_test),
      (3.0, borrowed.their_test_added)],
     Reach.ANYTHING,
 )
@@ -74,8 +73,9 @@ VALUE = EditKind(
      (2.0, borrowed.their_value),
      (2.2, rewrite("A = B", "A += B", where=places.variable_set)),
      (2.2, rewrite("A = B", "A = max(A, B)", "A = min(A, B)", where=places.number_set)),
-     (2.3, expressions.another_assignment),
      (2.6, rewrite("0", 'float("inf")', '-float("inf")', where=places.assigned)),
+     (2.3, rewrite("A += B", "A = B", "A -= B", "A *= B")),
+     (2.3, rewrite("A -= B", "A += B")),
      (2.4, rewrite("A = B", "A = A and B", where=places.flag_set)),
      (2.6, rewrite("A - B", "abs(A - B)")),
      (2.7, rewrite("A", "A[-1]", "[A[-1]]", where=places.shared_container)),
@@ -99,7 +99,6 @@ NAME = EditKind(
     [(1.0, names.misspelt_variable),
      (1.2, names.self_forgotten),
      (1.8, names.set_and_never_read),
-     (1.8, names.read_after_its_loop),
      (2.0, names.another_pair_of_names),
      (2.0, names.another_attribute),
      (2.4, rewrite("A[-1]", "N", N=places.pairs)),
@@ -140,8 +139,7 @@ FUNCTION = EditKind(
      (1.6, names.misspelt_method),
      (1.6, rewrite("A.get(B)", "A.get(B, 0)")),
      (1.6, rewrite("A.reverse()", "A[::-1]", where=places.passed_on)),
-     (2.0, rewrite("A[0]", "A.pop(0)", "A.popleft()", where=places.assigned)),
-     (2.8, expressions.call_left_out)],
+     (2.0, rewrite("A[0]", "A.pop(0)", "A.popleft()", where=places.assigned))],
 )
 TYPE = EditKind(
     Sentence("ask-type",
@@ -276,7 +274,6 @@ RESULT = EditKind(
     [(1.2, rewrite("print(A)", "return A", where=places.whole_line)),
      (1.2, rewrite("print(A, B)", "return A, B", where=places.whole_line)),
      (1.2, rewrite("exit()", "return")),
-     (2.0, lines.results_for_bare_returns),
      (2.4, rewrite("return []", "return [N]", N=places.parameters)),
      (2.6, rewrite("return True", "return N == 0", N=places.numbers)),
      (2.0, rewrite("return []", "return [[]]", 'return [""]')),
@@ -345,7 +342,6 @@ MISSING_AFTER = EditKind(
      (3.0, lines.carried_on),
      (3.2, lines.item_kept),
      (3.2, lines.otherwise_set_afresh),
-     (3.1, expressions.skipping_what_was_seen),
      (3.6, borrowed.their_line_added(before=False))],
     Reach.ANYTHING,
 )
