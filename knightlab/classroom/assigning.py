@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from knightlab.classroom import handout
 from knightlab.classroom.assignment import MANIFEST, Assignment, FindInCourse, own_exercises
 from knightlab.classroom.exercise_files import files_beside
+from knightlab.classroom.ignoring import EVERYTHING, keep_out_of_git
 from knightlab.classroom.own_exercises import try_out
 from knightlab.drawing.text import plural
 from knightlab.errors import BadInput
@@ -71,7 +72,8 @@ def assign(
                 f"Its tests read your own exercises from {out.resolve()}: leave it there."
             )
     _write_new(out, contents)
-    _keep_out_of_git(out, contents)
+    is_all_ours = {path.name for path in out.iterdir()} <= {n.partition("/")[0] for n in contents}
+    keep_out_of_git(out, [EVERYTHING] if is_all_ours else [f"/{n}" for n in sorted(contents)])
     return report + warnings
 
 
@@ -113,13 +115,3 @@ def _write_new(folder: Path, contents: dict[str, bytes]) -> None:
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
-
-
-def _keep_out_of_git(folder: Path, contents: dict[str, bytes]) -> None:
-    """The whole folder; or only our files, if it holds others too."""
-    ignore, ours = folder / ".gitignore", {name.partition("/")[0] for name in contents}
-    lines = ignore.read_bytes().splitlines() if ignore.exists() else []
-    is_all_ours = {path.name for path in folder.iterdir()} <= ours
-    wanted = [b"*"] if is_all_ours else [f"/{name}".encode() for name in sorted(contents)]
-    if b"*" not in lines and (missing := [line for line in wanted if line not in lines]):
-        ignore.write_bytes(b"\n".join([*lines, *missing, b""]))

@@ -2,11 +2,13 @@
 
 import json
 import os
+import random
 import subprocess
 import sys
 
 import pytest
 
+from knightlab.classroom.exercise_files import read_exercises
 from knightlab.classroom.report.keys import version_of
 from tests.classroom.platforms import Moodle, Person
 from tests.classroom.school import Homework, save, table
@@ -162,3 +164,40 @@ def test_edited_points_a_broken_rule_and_a_data_file_are_told_truly(half):
     notes = half.column("notes")
     assert "divmod" in notes["Ann"] and "divmod" in half.page("class.html")
     assert "spare.txt" in notes["Bo"] and "two.txt" not in notes["Bo"]
+
+
+def test_unreadable_work_waits_for_a_mark_on_each_exercise(tmp_path, capsys):
+    homework = Homework(tmp_path, capsys, "why-rings", "why-walls")
+    site = Moodle([Person("Ann", "Lee", 11)])
+    homework.hand_in(name := site.file_name(site.people[0]), None)
+    (tmp_path / "in" / name).write_bytes(b"%PDF-1.7")
+    homework.grade()
+    first, second = table(homework.sheet)
+    save(homework.sheet, [first | {"mark": "2"}, second])
+    assert homework.grade(export=site.export()) == 0 and homework.listed("unreadable") == ["11"]
+    assert not table(homework.out / "moodle-upload.csv")
+    mark_the_last_row(homework, "0")
+    assert homework.grade(export=site.export()) == 0
+    site.take_grades(homework.out / "moodle-upload.csv")
+    assert site.people[0].grade == "50"
+
+
+@pytest.mark.parametrize("first", ["Ann.ipynb", "hw1.ipynb"])
+def test_a_notebook_that_names_nobody_neither_joins_nor_replaces_other_work(words, first):
+    words.hand_in(first, "Worth 2")
+    assert words.grade(source=f"in/{first}") == words.grade(source=f"in/{first}") == 0
+    before = words.snapshot()
+    words.hand_in("../email/hw1.ipynb", "Worth 1")
+    assert words.grade(source="email/hw1.ipynb") == 1 and words.told["nameless"]["name"] == "hw1"
+    assert words.snapshot() == before
+
+
+def test_cases_that_are_made_by_chance_are_the_same_in_each_grading(tmp_path):
+    drawn = "[(random.randrange(10**9),) for _ in range(3)]"
+    (tmp_path / "mine.py").write_text("import random" + HALF.replace("[(7,)]", drawn))
+    state = random.getstate()
+    (one,), (other,) = (read_exercises(tmp_path / "mine.py") for _ in range(2))
+    assert random.getstate() == state
+    random.random()
+    assert one.more_cases == other.more_cases == read_exercises(tmp_path / "mine.py")[0].more_cases
+    assert len(set(one.more_cases)) == 3

@@ -18,8 +18,9 @@ from knightlab.classroom.sandbox import deno, landlock, opening, workers
 from knightlab.classroom.sandbox.canaries import escapes_from
 from knightlab.classroom.sandbox.jobs import Job
 from knightlab.classroom.sandbox.opening import open_sandbox
-from knightlab.classroom.sandbox.workers import CannotConfine, Ended, Ending, Unconfined
+from knightlab.classroom.sandbox.workers import CannotConfine, Ended, Unconfined
 from knightlab.errors import BadInput
+from knightlab.tracing.budget import Why
 from tests.classroom.waiting import PATIENCE, is_alive, until
 
 pytestmark = pytest.mark.slow
@@ -150,7 +151,7 @@ def test_a_sandbox_that_cannot_be_had_is_refused(monkeypatch, tmp_path):
     monkeypatch.setattr(deno, "user_cache_path", lambda name: tmp_path)
     with pytest.raises(CannotConfine, match="--unconfined"), open_sandbox():
         pytest.fail("It was opened.")
-    assert list(tmp_path.iterdir()) == []
+    assert [path.suffix for path in tmp_path.iterdir()] == [".lock"], "and no half of a sandbox"
 
 
 NATIVE_WAYS_OUT = {
@@ -268,14 +269,14 @@ def test_what_deno_stores_for_one_worker_no_other_finds(opened):
 @pytest.mark.parametrize("way", WAYS)
 def test_limits(opened, way, monkeypatch):
     sandbox = opened(way)
-    assert ending(sandbox, "yield 1\nos._exit(0)") == Ending.CRASH
-    assert ending(sandbox, "raise ValueError") == Ending.CRASH
-    assert ending(sandbox, "sum(iter(int, 1))", seconds=0.2) == Ending.CLOCK
-    assert ending(sandbox, "time.sleep(9999)", seconds=0.2) == Ending.CLOCK
+    assert ending(sandbox, "yield 1\nos._exit(0)") == Why.CRASH
+    assert ending(sandbox, "raise ValueError") == Why.CRASH
+    assert ending(sandbox, "sum(iter(int, 1))", seconds=0.2) == Why.CLOCK
+    assert ending(sandbox, "time.sleep(9999)", seconds=0.2) == Why.CLOCK
     monkeypatch.setattr(workers, "MAX_REPLY_BYTES", 1000)
-    assert ending(sandbox, "yield 'x' * 1000") == Ending.OUTPUT
+    assert ending(sandbox, "yield 'x' * 1000") == Why.OUTPUT
     monkeypatch.setattr(workers, "MAX_MEMORY_BYTES", 500_000_000)
-    assert ending(sandbox, "big = b'x' * 600_000_000\ntime.sleep(9999)") == Ending.MEMORY
+    assert ending(sandbox, "big = b'x' * 600_000_000\ntime.sleep(9999)") == Why.MEMORY
 
 
 @pytest.mark.parametrize("way", [pytest.param("landlock", marks=linux), "unconfined"])
@@ -284,13 +285,13 @@ def test_limits(opened, way, monkeypatch):
     ["open('big', 'wb').write(bytes(30_000_000))", "for n in range(6000): open(str(n), 'w')"],
 )
 def test_a_scratch_folder_that_is_full(opened, way, filling):
-    assert ending(opened(way), f"{filling}\ntime.sleep(9999)") == Ending.OUTPUT
+    assert ending(opened(way), f"{filling}\ntime.sleep(9999)") == Why.OUTPUT
 
 
 @linux
 @pytest.mark.parametrize("line", [b"nonsense", b"\xff", b"[" * 100_000])
 def test_a_reply_that_is_not_json_is_a_crash(opened, line):
-    assert ending(opened("landlock"), f"os.write(4, {line!r} + b'\\n')") == Ending.CRASH
+    assert ending(opened("landlock"), f"os.write(4, {line!r} + b'\\n')") == Why.CRASH
 
 
 @pytest.mark.parametrize("way", WAYS)

@@ -211,7 +211,8 @@ def test_work_with_no_grade_yet_stays_out_until_the_teacher_decides(tmp_path, ca
     assert upload(homework, site) == [] and homework.told["to-mark"]["count"] == 2
     held = [homework.listed(code) for code in ("flagged", "unmarked", "unreadable")]
     assert held == [["11"], ["12"], ["13"]] and "FLAGGED" in homework.column("notes")["11"]
-    homework.decide(",11,moves,0,", ",12,why-rings,1,", ",13,moves,1,From the PDF")
+    from_the_pdf = ",13,moves,1,From the PDF", ",13,why-rings,0,"
+    homework.decide(",11,moves,0,", ",12,why-rings,1,", *from_the_pdf)
     upload(homework, site)
     assert grades(site) == ["0", "75", "25", ""]
 

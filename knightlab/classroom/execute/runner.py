@@ -68,6 +68,6 @@ def _next_run(replies: Iterator[Any]) -> Run:
     try:
         return Run.from_json(next(replies, None))
     except Ended as ended:
-        return Run(stopped=Why[ended.why.name])
+        return Run(stopped=ended.why)
     except BadInput:
         return Run(stopped=Why.CRASH)

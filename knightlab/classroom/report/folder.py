@@ -15,6 +15,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from knightlab.classroom.assignment import Assignment
+from knightlab.classroom.ignoring import EVERYTHING, keep_out_of_git
 from knightlab.classroom.intake.gradebook import as_id
 from knightlab.classroom.intake.students import Student
 from knightlab.classroom.notices import Notice, refusal
@@ -24,7 +25,7 @@ from knightlab.errors import BadInput
 
 LEDGER, LOCK = ".knightlab-written", ".knightlab-lock"
 GRADES, OVERVIEW, MARKING, FEEDBACK = "grades.csv", "class.html", "marking.csv", "feedback.zip"
-_KEPT_FROM_GIT = (
+_OUR_FILES = (
     *("/.knightlab-*", "/graded/", "/feedback/", "/feedback*.zip", "/grades*.csv"),
     *("/*[Mm]arking*", "/*-upload*.csv", "/class*.html", "/answers*.html"),
 )
@@ -40,7 +41,7 @@ def opened(path: Path) -> Iterator["ResultsFolder"]:
     try:
         path.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=path).close()
-        _keep_from_git(path)
+        keep_out_of_git(path, _OUR_FILES if any(path.iterdir()) else [EVERYTHING])
         try:
             lock.acquire(timeout=0)
         except Timeout:
@@ -52,17 +53,6 @@ def opened(path: Path) -> Iterator["ResultsFolder"]:
         yield ResultsFolder(path)
     finally:
         lock.release()
-
-
-def _keep_from_git(folder: Path) -> None:
-    """All of a new folder. One that had files already may hold others than ours."""
-    file = folder / ".gitignore"
-    wanted = _KEPT_FROM_GIT if any(folder.iterdir()) else ("*",)
-    present = file.read_text("utf-8", "replace").splitlines() if file.exists() else []
-    missing = [pattern for pattern in wanted if pattern not in present]
-    if missing and "*" not in present:
-        with file.open("a", encoding="utf-8") as stream:
-            stream.write("\n".join(["", "# Students' work and marks", *missing, ""]))
 
 
 class ResultsFolder:

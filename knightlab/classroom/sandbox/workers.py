@@ -13,7 +13,6 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
 from contextlib import suppress
-from enum import Enum, auto
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -22,6 +21,7 @@ import psutil
 import knightlab
 from knightlab.classroom.sandbox.jobs import READY, Job
 from knightlab.errors import KnightlabError
+from knightlab.tracing.budget import Why
 
 MAX_MEMORY_BYTES = 1_200_000_000
 MAX_WRITTEN_BYTES = 20_000_000
@@ -45,17 +45,10 @@ class CannotConfine(KnightlabError):
         )
 
 
-class Ending(Enum):
-    CRASH = auto()
-    MEMORY = auto()
-    OUTPUT = auto()
-    CLOCK = auto()
-
-
 class Ended(Exception):
     """A worker died, or had to be ended, in the middle of a job."""
 
-    def __init__(self, why: Ending) -> None:
+    def __init__(self, why: Why) -> None:
         super().__init__(why)
         self.why = why
 
@@ -91,7 +84,7 @@ class Worker:
         self._child, self._scratch = child, scratch
         self._replies = io.BufferedReader(_InBatches(child.replies), _BATCH_BYTES)
         self._seconds_left: float = START_SECONDS
-        self._why: Ending | None = None
+        self._why: Why | None = None
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
@@ -127,10 +120,10 @@ class Worker:
         try:
             line = self._replies.readline(MAX_REPLY_BYTES)
             if len(line) == MAX_REPLY_BYTES:
-                raise Ended(Ending.OUTPUT)
+                raise Ended(Why.OUTPUT)
             return json.loads(line.decode())
         except (OSError, ValueError, RecursionError):  # at its end, it "writes" an empty line
-            raise Ended(self._why or self._limit_passed() or Ending.CRASH) from None
+            raise Ended(self._why or self._limit_passed() or Why.CRASH) from None
 
     def _watch(self) -> None:
         """Counting the polls leaves out a pause, as by Ctrl-Z or a closed lid."""
@@ -141,13 +134,13 @@ class Worker:
                 self.kill()
                 return
 
-    def _limit_passed(self) -> Ending | None:
+    def _limit_passed(self) -> Why | None:
         with suppress(psutil.Error):
             if self._child.process.memory_info().rss > MAX_MEMORY_BYTES:
-                return Ending.MEMORY
+                return Why.MEMORY
         if _is_full(self._scratch):
-            return Ending.OUTPUT
-        return Ending.CLOCK if self._seconds_left < 0 else None
+            return Why.OUTPUT
+        return Why.CLOCK if self._seconds_left < 0 else None
 
     def kill(self) -> None:
         """Any thread may call this."""
