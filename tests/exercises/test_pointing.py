@@ -10,7 +10,9 @@ import knightlab as kl
 from knightlab.course import catalogue
 from knightlab.course.sources import MOVES_LINE, changed
 from knightlab.exercises import view
+from knightlab.exercises.checking import check_answer
 from knightlab.exercises.explaining import experiments
+from knightlab.exercises.handed_out import rebuilt
 from knightlab.exercises.program import Program
 from knightlab.tracing.budget import Why
 from tests.exercises.helpers import codes, own
@@ -373,3 +375,62 @@ def test_a_case_that_is_right_alone_is_not_offered_to_run_alone():
     verdict, _ = check("count-paths", *MEMO)
     assert codes(verdict)[-1] == "right-alone" and clue(verdict) == ("kept", {"name": "memo"})
     assert not view.can_be_pasted(verdict.verdict, verdict.verdict.trial)
+
+
+BAG = """
+class Bag:
+    def __init__(self):
+        self.items = []
+        self.count = 0
+
+    def put(self, item):
+        self.items.append(item)
+        self.count += 1
+
+    def take(self):
+        self.count -= 1
+        return self.items.pop()
+
+    def label(self):
+        return f"{self.count} in {self.items}"
+""".strip()
+BAG_EXERCISE = replace(
+    TOTAL,
+    starter="class Bag: ...",
+    solution=BAG,
+    cases=[
+        "a = Bag(); a.put(1); a.take()",
+        "a, b = Bag(), Bag(); a.put(1); b.label()",
+        "a = Bag(); a.put(1); a.put(2); a.take(); a.label()",
+    ],
+)
+
+
+@pytest.mark.parametrize(
+    ("changes", "line", "question"),
+    [
+        (["        self.items = []\n", "", "Bag:", "Bag:\n    items = []"], "items =", "set-once"),
+        (["take(self)", "take()"], "def take", "no-self"),
+        (['f"', '"'], 'return "{self', "braces"),
+        (["        self.count -= 1\n", ""], "return self.items.pop", "missing-before"),
+    ],
+)
+def test_a_slip_in_a_class_is_pointed_at(changes, line, question):
+    verdict, cell = check(BAG_EXERCISE, *changes)
+    assert marked(verdict, cell).startswith(line) and asked(verdict) == question
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "arguments"),
+    [
+        ("for name, n in a.items():\n        b += n", "for name, n in a:", ({"abc": 1}, 2)),
+        ("b = b % len(a)\n    a = a[b:]", "b = len(a) % b", ([1, 2, 3], 4)),
+        ("b = a[b][0]", "b = a[0][b]", ([[1, 2], [3, 4]], 1)),
+        ('b = "#" + str(b)', 'b = "#" + b', (None, 1)),
+    ],
+)
+def test_an_everyday_slip_is_repaired_with_no_solution_to_borrow_from(right, wrong, arguments):
+    solution = f"def f(a, b):\n    {right}\n    return a, b"
+    exercise = rebuilt(own(solution, [arguments]))
+    answer = exercise.answer(solution.replace(right.split("\n")[0], wrong))
+    assert check_answer(exercise, answer).repair == solution

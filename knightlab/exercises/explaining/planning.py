@@ -71,13 +71,17 @@ def _approach(editor: Editor, change: Change, solution: set[tuple[str, ...]]) ->
 
 
 def _whole_statements(editor: Editor, lines: set[int]) -> set[int]:
-    """A statement of several lines has run if any of them has. So has each `def` line."""
+    """A statement of several lines has run if any of them has.
+
+    So has each `def` line, and each statement of a class's own, though before the cases did.
+    """
     if isinstance(editor.tree, ast.Assign):
         return set(range(1, len(editor.lines) + 1))
     for node in editor.nodes:
         if isinstance(node, ast.stmt):
             last = node.body[0].lineno - 1 if hasattr(node, "body") else node.end_lineno or 0
             own = set(range(node.lineno, max(last, node.lineno) + 1))
-            if own & lines or isinstance(node, ast.FunctionDef):
+            is_of_a_class = isinstance(editor.parents.get(node), ast.ClassDef)
+            if own & lines or is_of_a_class or isinstance(node, ast.FunctionDef):
                 lines = lines | own
     return lines

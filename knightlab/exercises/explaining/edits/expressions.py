@@ -195,6 +195,12 @@ def list_for_tuple(editor: Editor) -> Iterator[Change]:
             yield editor.replace(node, as_tuple if type(node) is ast.List else f"[{items}]")
 
 
+def f_string(editor: Editor) -> Iterator[Change]:
+    for node in editor.of_type(ast.Constant):
+        if isinstance(node.value, str) and "{" in node.value:
+            yield editor.replace(node, f"f{editor.source(node)}")
+
+
 def whole_slice(editor: Editor) -> Iterator[Change]:
     return (editor.replace(node, ":") for node in editor.of_type(ast.Slice))
 

@@ -1,7 +1,7 @@
 """Changes to whole lines: move one, drop it, or add one."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -59,6 +59,18 @@ def moved_across_a_loop(editor: Editor) -> Iterator[Change]:
                     yield _moved(editor, node, editor.before(loop.body[0], editor.whole(node)))
 
 
+def moved_into_init(editor: Editor) -> Iterator[Change]:
+    """A list that is made in the body of a class is shared by all its objects."""
+    inits = [body[0] for f, body in editor.blocks if getattr(f, "name", "") == "__init__"]
+    for node in editor.of_type(ast.Assign):
+        if isinstance(editor.parents.get(node), ast.ClassDef):
+            own = f"self.{editor.source(node)}"
+            if inits:
+                yield _moved(editor, node, editor.before(inits[0], own))
+            else:
+                yield editor.replace(node, f"def __init__(self):\n    {own}")
+
+
 def assigned_together(editor: Editor) -> Iterator[Change]:
     for _, block in editor.blocks:
         for first, second in pairwise(block):
@@ -105,19 +117,35 @@ def ways_to_switch_off(editor: Editor) -> Iterator[tuple[object, Change]]:
             yield (editor.lines[node.lineno - 1], new), editor.replace(part, new)
 
 
-def undone(*, before: bool) -> Way:
-    """What one line adds, a later one takes away again."""
+def undone(opposite_of: Callable[[Editor, ast.stmt], str], *, before: bool) -> Way:
+    """What one line does, a later one takes back."""
 
     def way(editor: Editor) -> Iterator[Change]:
-        for node in editor.of_type(ast.Expr):
-            match node.value:
-                case ast.Call(ast.Attribute(owner, method), [item]) if method in _UNDO:
-                    undo = _UNDO[method].format(editor.source(owner), editor.source(item))
-                    for change, is_before in editor.gaps(undo):
-                        if is_before == before and change.line > node.lineno:
-                            yield change
+        for node in editor.of_type(ast.Expr, ast.AugAssign, ast.Assign):
+            undo = opposite_of(editor, node)
+            for change, is_before in editor.gaps(undo) if undo else []:
+                if is_before == before and change.line > node.lineno:
+                    yield change
 
     return way
+
+
+def of_a_try(editor: Editor, node: ast.stmt) -> str:
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(owner, method), [item])) if method in _UNDO:
+            return _UNDO[method].format(editor.source(owner), editor.source(item))
+        case ast.Assign([ast.Subscript() as flag], ast.Constant(True)):
+            return f"{editor.source(flag)} = False"
+    return ""
+
+
+def of_an_attribute(editor: Editor, node: ast.stmt) -> str:
+    match node:
+        case ast.AugAssign(ast.Attribute() as count, ast.Add(), ast.Constant(1)):
+            return f"{editor.source(count)} -= 1"
+        case ast.Assign([ast.Attribute() as flag], ast.Constant(True)):
+            return f"{editor.source(flag)} = False"
+    return ""
 
 
 def _first_lines(editor: Editor) -> dict[ast.FunctionDef, Any]:

@@ -74,6 +74,13 @@ def self_forgotten(editor: Editor) -> Iterator[Change]:
             yield editor.replace(node, f"self.{node.id}")
 
 
+def self_as_a_parameter(editor: Editor) -> Iterator[Change]:
+    for node in editor.of_type(ast.FunctionDef):
+        if isinstance(editor.parents.get(node), ast.ClassDef):
+            start = editor.text.index("(", editor.span(node)[0]) + 1
+            yield editor.change(node.lineno, (start, start, "self, " if node.args.args else "self"))
+
+
 def set_and_never_read(editor: Editor) -> Iterator[Change]:
     for node in editor.of_type(ast.Assign):
         if getattr(target := node.targets[0], "id", "") in editor.unread:

@@ -56,7 +56,8 @@ def returned_sequence(editor: Editor, node: Any) -> bool:
 
 def number(editor: Editor, node: Any) -> bool:
     """May it be a number?"""
-    return editor.holds(node, "int", "float") or type(node) in (ast.Call, ast.BinOp, ast.Subscript)
+    is_unknown = isinstance(node, ast.Call | ast.BinOp | ast.Subscript | ast.Attribute)
+    return is_unknown or editor.holds(node, "int", "float")
 
 
 def counted_number(editor: Editor, node: Any) -> bool:

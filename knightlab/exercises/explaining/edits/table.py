@@ -135,7 +135,7 @@ FUNCTION = EditKind(
      (1.6, expressions.mixed_up(
          "min max", "any all", "len sum", "pop popleft", "pop remove", "append appendleft",
          "append extend", "append add", "list tuple", "sorted frozenset", "set frozenset",
-         "sort sorted", "add update")),
+         "sort sorted", "add update", "ljust rjust", "upper lower")),
      (1.6, names.misspelt_method),
      (1.6, rewrite("A.get(B)", "A.get(B, 0)")),
      (1.6, rewrite("A.reverse()", "A[::-1]", where=places.passed_on)),
@@ -171,6 +171,16 @@ NOT_CALLED = EditKind(
     Sentence("ask-not-called", "Does this line call the method, or only name it?"),
     [(1.0, rewrite("A", "A()", where=places.method_only_named)),
      (1.0, rewrite("A[B]", "A(B)", where=places.method_with_square_brackets))],
+    Reach.ONE_SLIP,
+)
+NO_SELF = EditKind(
+    Sentence("ask-no-self", "What does Python hand to a method, before its other arguments?"),
+    [(1.0, names.self_as_a_parameter)],
+    Reach.ONE_SLIP,
+)
+BRACES = EditKind(
+    Sentence("ask-braces", "Does Python fill in the braces of this text, or leave them as typed?"),
+    [(1.0, expressions.f_string)],
     Reach.ONE_SLIP,
 )
 COMPARES = EditKind(
@@ -250,7 +260,8 @@ INDENTATION = EditKind(
 )
 SET_ONCE = EditKind(
     Sentence("ask-set-once", "How often should this be set afresh?"),
-    [(2.0, lines.moved_across_a_loop)],
+    [(1.0, lines.moved_into_init),
+     (2.0, lines.moved_across_a_loop)],
 )
 TOO_EARLY = EditKind(
     Sentence("ask-too-early", "Does this line come at the right moment? Compare it with the next."),
@@ -320,17 +331,18 @@ EMPTY = EditKind(
 UNDO_BEFORE = EditKind(
     Sentence("ask-undo-before",
              "When the search gets to this line, is everything as it was before the try?"),
-    [(2.2, lines.undone(before=True))],
+    [(2.2, lines.undone(lines.of_a_try, before=True))],
 )
 UNDO_AFTER = EditKind(
     Sentence("ask-undo-after", "After this line, is everything as it was before the try?"),
-    [(2.2, lines.undone(before=False))],
+    [(2.2, lines.undone(lines.of_a_try, before=False))],
 )
 MISSING_BEFORE = EditKind(
     Sentence("ask-missing-before",
              "Something is missing just before this line. What has to happen there, that your "
              "code does not do yet?"),
-    [(3.6, borrowed.their_line_added(before=True))],
+    [(2.2, lines.undone(lines.of_an_attribute, before=True)),
+     (3.6, borrowed.their_line_added(before=True))],
     Reach.ANYTHING,
 )
 MISSING_AFTER = EditKind(
@@ -338,6 +350,7 @@ MISSING_AFTER = EditKind(
              "Something is missing just after this line. What has to happen there, that your "
              "code does not do yet?"),
     [(2.0, lines.counted_on),
+     (2.2, lines.undone(lines.of_an_attribute, before=False)),
      (2.4, lines.left_when_done),
      (3.0, lines.carried_on),
      (3.2, lines.item_kept),
