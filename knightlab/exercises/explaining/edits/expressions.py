@@ -174,6 +174,13 @@ def sorting_option(editor: Editor) -> Iterator[Change]:
                 yield editor.change(node.lineno, (close, close, comma + option))
 
 
+def call_left_out(editor: Editor) -> Iterator[Change]:
+    for node in editor.of_type(ast.Call):
+        match node:
+            case ast.Call(ast.Name(), [inner]) if not isinstance(inner, ast.GeneratorExp):
+                yield editor.replace(node, editor.operand(inner))
+
+
 def _swapped(editor: Editor, a: Any, b: Any) -> tuple[Splice, Splice]:
     return (*editor.span(a), editor.source(b)), (*editor.span(b), editor.source(a))
 

@@ -139,7 +139,8 @@ FUNCTION = EditKind(
      (1.6, names.misspelt_method),
      (1.6, rewrite("A.get(B)", "A.get(B, 0)")),
      (1.6, rewrite("A.reverse()", "A[::-1]", where=places.passed_on)),
-     (2.0, rewrite("A[0]", "A.pop(0)", "A.popleft()", where=places.assigned))],
+     (2.0, rewrite("A[0]", "A.pop(0)", "A.popleft()", where=places.assigned)),
+     (2.8, expressions.call_left_out)],
 )
 TYPE = EditKind(
     Sentence("ask-type",
