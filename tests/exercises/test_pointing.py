@@ -12,6 +12,7 @@ from knightlab.course.sources import MOVES_LINE, changed
 from knightlab.exercises import view
 from knightlab.exercises.checking import check_answer
 from knightlab.exercises.explaining import experiments
+from knightlab.exercises.explaining.codes import from_codes, to_codes
 from knightlab.exercises.handed_out import rebuilt
 from knightlab.exercises.program import Program
 from knightlab.tracing.budget import Why
@@ -434,3 +435,18 @@ def test_an_everyday_slip_is_repaired_with_no_solution_to_borrow_from(right, wro
     exercise = rebuilt(own(solution, [arguments]))
     answer = exercise.answer(solution.replace(right.split("\n")[0], wrong))
     assert check_answer(exercise, answer).repair == solution
+
+
+def test_where_two_lines_can_be_repaired_both_are_named_and_neither_is_marked():
+    solution = (
+        "def f(a, pivot):\n    low = [x for x in a if x < pivot]\n"
+        "    high = [x for x in a if x >= pivot]\n    return sorted(low) + sorted(high)"
+    )
+    exercise = own(solution, [([1], 2), ([5, 1], 3), ([3, 9, 4], 4), ([2, 7, 2, 8], 2)])
+    verdict, _ = check(exercise, ">=", ">")
+    code, fields = clue(verdict)
+    assert verdict.line is None and code == "either-line"
+    assert (fields["line"], fields["other"]) == (2, 3)
+    program = verdict.verdict.program
+    carried = from_codes(to_codes(verdict.explanation, exercise, program), exercise, program)
+    assert str(carried.clue) == str(verdict.explanation.clue), "the feedback page has it too"

@@ -14,7 +14,7 @@ from knightlab.exercises.explaining.clues import find_clue, kept_between_calls
 from knightlab.exercises.explaining.common_mistakes import NO_RETURN, PRINTS, RULE
 from knightlab.exercises.explaining.evidence import Evidence
 from knightlab.exercises.explaining.exceptions import explain_exception
-from knightlab.exercises.explaining.pointing import point
+from knightlab.exercises.explaining.pointing import either_line, point
 from knightlab.exercises.explaining.search import search_for_repair
 from knightlab.exercises.explaining.suspects import find_suspect
 from knightlab.exercises.verdict import Explanation, Status, Verdict
@@ -34,11 +34,13 @@ def explain(verdict: Verdict) -> Explanation:
     if evidence.has_source:
         seen = seen or find_clue(evidence)
         repair = search_for_repair(evidence)
-    telling = repair if repair and repair.shows_the_fault else None
+    telling = repair if repair and repair.is_believable and not repair.rival else None
     if evidence.has_source and not telling and not (seen and seen.line):
         seen = find_suspect(evidence) or seen
     seen = seen or Explanation()  # all that watching the answer has shown
     line, question = point(evidence, seen, telling)
     mistake = name_the_cause(evidence, seen, telling)
     clue = None if mistake in (PRINTS, NO_RETURN) else seen.clue  # they say it all
+    if repair and not line:
+        clue = either_line(repair) or clue
     return Explanation(mistake, seen.names, clue, line, question, repair.fix if repair else None)

@@ -74,7 +74,7 @@ def _own_words(fields: Any, exercise: Exercise, program: Program) -> dict[str, s
     known = "".join(f"{program.text} {exercise.given}".split())
 
     def is_known(name: str, text: str) -> bool:
-        if name == "line":
+        if name in ("line", "other"):
             return text.isdecimal() and len(text) <= 4
         return text in _PYTHONS_WORDS or "".join(text.split()) in known and len(text) <= 80
 

@@ -20,6 +20,11 @@ ASK_ATTEMPT = Sentence(
     "ask-attempt",
     "This line is meant for cases like the failing one. Try it by hand: is it enough?",
 )
+EITHER_LINE = Sentence(
+    "either-line",
+    "A small change in one of two places would make it pass: at line {line}, `{text}`, or at line "
+    "{other}, `{other_text}`.",
+)
 
 
 def point(
@@ -40,6 +45,15 @@ def point(
     if repair.adds_a_case:  # a whole new case can make up for a fault in any other line
         return None, None
     return repair.line, repair.kind.question
+
+
+def either_line(repair: Repair) -> Sentence | None:
+    """Where two lines can each be repaired, neither is blamed, but both are worth a look."""
+    if not (repair.is_believable and repair.rival and repair.rival.cell == repair.line.cell):
+        return None
+    first, second = sorted([repair.line, repair.rival])
+    texts = {"text": first.text.strip(), "other_text": second.text.strip()}
+    return EITHER_LINE(line=first.number, other=second.number, **texts)
 
 
 def _is_sweeping(repair: Repair) -> bool:

@@ -27,7 +27,7 @@ from knightlab.exercises.explaining.versions import (
     Version,
 )
 from knightlab.exercises.judging import schedule
-from knightlab.exercises.program import Program, parsed
+from knightlab.exercises.program import Line, Program, parsed
 from knightlab.exercises.results import Case
 
 _STEPS_TO_COMPILE = 4  # for each character
@@ -67,12 +67,11 @@ class _Search:
         if version := self._repair(self.start, self.first_edits, self.probes.left):
             repair = self._at_the_root(version)
             is_as_found = repair.line == self.answer.line_of(version.edits[0])
-            is_doubtful = is_as_found and self._has_a_rival(version, repair)
-            return repair._replace(is_doubtful=is_doubtful)
+            return repair._replace(rival=self._rival(version, repair)) if is_as_found else repair
         if self.lucky:  # with many cases of the teacher's, it is likelier that ours are unfair
             is_thin = len(self.evidence.exercise.all_cases) < _MANY_CASES
-            is_doubtful = is_thin or self.lucky.cost > _EVERYDAY_COST
-            return self.answer.repair(self.lucky)._replace(is_doubtful=is_doubtful)
+            is_lucky = is_thin or self.lucky.cost > _EVERYDAY_COST
+            return self.answer.repair(self.lucky)._replace(is_lucky=is_lucky)
         return None
 
     def passes_the_probes(self, texts: Texts) -> bool:
@@ -192,15 +191,16 @@ class _Search:
                 return repair._replace(attempt=self.answer.line_of(switch_off))
         return repair
 
-    def _has_a_rival(self, version: Version, repair: Repair) -> bool:
-        """Would another edit of another line, which is about as likely, do as well?"""
+    def _rival(self, version: Version, repair: Repair) -> Line | None:
+        """Another line, of which an edit that is about as likely would do as well."""
         self.probes.left = _STEPS_FOR_A_RIVAL
         likely = [e for e in self.first_edits if e.cost <= repair.cost + _AS_LIKELY[e.kind.reach]]
         elsewhere = [edit for edit in likely if self.answer.line_of(edit) != repair.line]
         if not repair.old:  # a missing line can often be added at several places
             lines = _sorted_lines(version.edits[0].text)
             elsewhere = [edit for edit in elsewhere if _sorted_lines(edit.text) != lines]
-        return repair.edits == 1 and self._repair_by_one_of(elsewhere) is not None
+        rival = self._repair_by_one_of(elsewhere) if repair.edits == 1 else None
+        return self.answer.line_of(rival.edits[0]) if rival else None
 
     def _repair_by_one_of(self, edits: list[Edit]) -> Version | None:
         for edit in edits:

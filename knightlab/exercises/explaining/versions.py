@@ -54,12 +54,13 @@ class Repair(NamedTuple):
     edits: int  # how many the repair needs
     cost: float  # of them all
     attempt: Line | None = None  # the learner's own line for the job that the edit takes over
-    is_doubtful: bool = False  # it fails new cases, or an edit of another line would do as well
+    rival: Line | None = None  # where another edit would do as well
+    is_lucky: bool = False  # it fails on cases that are much like the teacher's
 
     @property
-    def shows_the_fault(self) -> bool:
+    def is_believable(self) -> bool:
         """A costly repair may pass by accident, or by a method other than the learner's."""
-        return self.cost <= _MOST_TELLING_COST and not self.is_doubtful
+        return self.cost <= _MOST_TELLING_COST and not self.is_lucky
 
     @property
     def only_adds(self) -> bool:
