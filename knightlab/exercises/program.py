@@ -20,6 +20,7 @@ from knightlab.errors import BadInput
 
 RECEIPT_FORMAT = 1  # a check saves its Program with its output, in the form of `to_json`
 GENERATED = "  # as it was at the check"  # the end of a cell that the checker has written
+_LENIENT = __future__.annotations.compiler_flag  # a notebook may have asked for this earlier
 _LIBRARIES = (os.path.dirname(os.__file__), os.path.dirname(os.path.dirname(__file__)) + os.sep)
 
 
@@ -77,10 +78,10 @@ class Statement(NamedTuple):
         """The name of its function or class, if it is a definition."""
         return getattr(self.node, "name", "")
 
-    def global_uses(self) -> Iterator[Use]:
+    def global_uses(self, flags: int = 0) -> Iterator[Use]:
         """Python's compiler knows which names are global, so they are read from the bytecode."""
         with warnings.catch_warnings(action="ignore"):
-            codes = [compiled(self.cell, "<cell>", ast.Module([self.node], []), quotable=False)]
+            codes = [compile(ast.Module([self.node], []), "<cell>", "exec", flags, True)]
         for code in codes:  # which grows on the way
             codes += filter(inspect.iscode, code.co_consts)
             is_inner = code is not codes[0]
@@ -91,7 +92,8 @@ class Statement(NamedTuple):
                     yield Use(step.argval, line, sets, is_inner)
 
     def global_reads(self) -> list[Use]:
-        return [use for use in self.global_uses() if not use.sets]
+        """Not those in annotations, which are never worked out."""
+        return [use for use in self.global_uses(_LENIENT) if not use.sets]
 
 
 @dataclass(frozen=True)
@@ -203,8 +205,7 @@ def compiled(
     """Compile the source, or a tree made from it, so that its lines can be quoted later."""
     if quotable:
         linecache.cache[filename] = (len(source), None, io.StringIO(source).readlines(), filename)
-    lenient = __future__.annotations.compiler_flag  # a notebook may have asked for this earlier
-    code: CodeType = compile(tree or source, filename, "exec", lenient, dont_inherit=True)
+    code: CodeType = compile(tree or source, filename, "exec", _LENIENT, dont_inherit=True)
     return code
 
 
