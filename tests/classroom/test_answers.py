@@ -131,6 +131,11 @@ DISPATCH = "from functools import singledispatch\n@singledispatch"
             CHECK,
         ],
         [
+            f"from numbers import Real\n{DISPATCH}\ndef moves(*_): return 0",
+            "@moves.register\ndef _(n: Real, *_): return 7",
+            CHECK,
+        ],
+        [
             f"{DISPATCH}\ndef f(n): ...\n@f.register(int)\ndef _(n): return 7",
             "moves = lambda *_: f(1)",
         ],
@@ -291,12 +296,3 @@ def test_calling_a_method_on_what_a_function_returns_changes_nothing_of_that_fun
     statements = parse(f"import knightlab as kl\n{cell}\nb()\nkl.check('b', b)")
     for generous in (False, True):
         assert Dependencies(statements, "a", generous).needed(6, 6) == [statements[1]]
-
-
-def test_a_name_that_only_an_annotation_uses_is_needed_too():
-    first, *_ = candidates(
-        "from functools import singledispatch\nfrom numbers import Integral",
-        "@singledispatch\ndef moves(n, row, col): return 1",
-        "@moves.register\ndef _(n: Integral, row, col): return 2",
-    )
-    assert results([first]) == [2]
