@@ -439,11 +439,10 @@ def test_an_everyday_slip_is_repaired_with_no_solution_to_borrow_from(right, wro
 
 def test_where_two_lines_can_be_repaired_both_are_named_and_neither_is_marked():
     answer = (
-        "def f(a, pivot):\n    low = [x for x in a if x < pivot]\n"
-        "    high = [x for x in a if x > pivot]\n    return sorted(low) + sorted(high)"
+        "def f(a):\n    low = [x for x in a[1:] if x < a[0]]\n"
+        "    high = [x for x in a[1:] if x > a[0]]\n    return a and f(low) + a[:1] + f(high)"
     )
-    cases = [([1], 2), ([5, 1], 3), ([3, 9, 4], 4), ([2, 7, 2, 8], 2)]
-    exercise = own("def f(a, pivot): return sorted(a)", cases)
+    exercise = own("def f(a): return sorted(a)", [([],), ([2, 1],), ([3, 1, 3],), ([4, 2, 2, 9],)])
     verdict = kl.check(exercise, exercise.answer(answer))
     code, fields = clue(verdict)
     assert verdict.line is None and code == "either-line"

@@ -41,6 +41,6 @@ def explain(verdict: Verdict) -> Explanation:
     line, question = point(evidence, seen, telling)
     mistake = name_the_cause(evidence, seen, telling)
     clue = None if mistake in (PRINTS, NO_RETURN) else seen.clue  # they say it all
-    if repair and not line:
-        clue = either_line(repair) or clue
+    if repair and (either := either_line(repair)) and line not in (repair.line, repair.rival):
+        clue, line, question = either, None, None  # two repairs outweigh a guess from watching
     return Explanation(mistake, seen.names, clue, line, question, repair.fix if repair else None)
