@@ -1,6 +1,7 @@
 """Find the exercises of the course."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
@@ -13,9 +14,12 @@ from knightlab.translation import _
 
 @cache
 def _exercises() -> tuple[Exercise, ...]:
-    names = sorted(file.stem for file in Path(__file__).parent.glob("lesson*.py"))
-    modules = [import_module(f"{__package__}.{name}") for name in names]
-    return tuple(exercise for module in modules for exercise in module.EXERCISES)
+    """The name of an exercise's module says which lesson it belongs to."""
+    return tuple(
+        replace(exercise, lesson=int(file.stem.removeprefix("lesson")))
+        for file in sorted(Path(__file__).parent.glob("lesson*.py"))
+        for exercise in import_module(f"{__package__}.{file.stem}").EXERCISES
+    )
 
 
 def catalogue() -> dict[str, Exercise]:

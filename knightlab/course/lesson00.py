@@ -12,7 +12,6 @@ from knightlab.exercises.exercise import Arguments
 PREDICT_ECHO = Exercise(
     "predict-echo",
     title="Down, and up again",
-    lesson=0,
     kind="predict",
     difficulty="easy",
     points=1,
@@ -78,7 +77,6 @@ def count_walls(row):
 FIX_COUNT = Exercise(
     "fix-count",
     title="The lost result",
-    lesson=0,
     kind="repair",
     difficulty="easy",
     statement="""
@@ -122,7 +120,6 @@ def power(x, n):
 FINISH_POWER = Exercise(
     "finish-power",
     title="Two gaps",
-    lesson=0,
     difficulty="easy",
     statement="""
         `power(2, 3)` is 2 × 2 × 2, and `power(2, 0)` is 1. Replace each `...`.
@@ -187,7 +184,6 @@ def stairs(n):
 STAIRS = Exercise(
     "stairs",
     title="Up the stairs",
-    lesson=0,
     points=3,
     statement="""
         You climb 1 or 2 stairs at a time. There are three ways up 3 stairs: 1+1+1, 1+2 and 2+1.
@@ -228,7 +224,6 @@ STAIRS = Exercise(
 WHY_STOPS = Exercise(
     "why-stops",
     title="A base case is not enough",
-    lesson=0,
     kind="explain",
     statement="""
         `count_down` has a base case, yet `count_down(-1)` ends in an error. Why? Which two things
@@ -259,7 +254,6 @@ _UNCOVER, _COVER = "hanoi(n - 1, start, spare, goal)", "hanoi(n - 1, spare, goal
 HANOI = Exercise(
     "hanoi",
     title="The towers of Hanoi",
-    lesson=0,
     difficulty="hard",
     statement="""
         A tower of `n` discs stands on one of three pegs, with the largest at the bottom. Move it to
@@ -333,7 +327,6 @@ def _corner_scene(grid: list[str], row: int, col: int) -> Scene:
 WAYS_ROUND = Exercise(
     "ways-round",
     title="Round the walls",
-    lesson=0,
     difficulty="stretch",
     points=4,
     statement="""

@@ -18,7 +18,6 @@ from knightlab.exercises.results import Trial
 PREDICT_RING = Exercise(
     "predict-ring",
     title="Ring 2, with a pencil",
-    lesson=1,
     kind="predict",
     difficulty="easy",
     points=1,
@@ -89,7 +88,6 @@ def _forward_only(trial: Trial) -> bool:
 MOVES = Exercise(
     "moves",
     title="Where can it go?",
-    lesson=1,
     difficulty="easy",
     statement="""
         Write `moves(n, row, col)`. It returns a list of the squares that a knight on
@@ -182,7 +180,6 @@ MOVES = Exercise(
 WHY_RINGS = Exercise(
     "why-rings",
     title="Why the rings cannot lie",
-    lesson=1,
     kind="explain",
     statement="""
         A square is in ring 4. A friend says: "Perhaps there is a clever way to it in 3 moves,
@@ -237,7 +234,6 @@ def _grid_scene(dist: Grid, depth: int) -> Scene:
 NEXT_RING = Exercise(
     "next-ring",
     title="Add one ring",
-    lesson=1,
     difficulty="stretch",
     points=3,
     statement="""

@@ -25,7 +25,6 @@ from knightlab.exercises.results import Trial
 PREDICT_FIRST_JUMPS = Exercise(
     "predict-first-jumps",
     title="The first dive",
-    lesson=2,
     kind="predict",
     difficulty="easy",
     points=1,
@@ -97,7 +96,6 @@ def _marks_far_side(trial: Trial) -> bool | None:
 FIX_EDGE = Exercise(
     "fix-edge",
     title="Fix the edges",
-    lesson=2,
     kind="repair",
     difficulty="easy",
     statement="""
@@ -150,7 +148,6 @@ def jump(dist, row, col, depth):
 JUMP = Exercise(
     "jump",
     title="Write it yourself",
-    lesson=2,
     points=3,
     statement="""
         From memory, write `jump(dist, row, col, depth)`. The grid `dist` holds -1 on
@@ -194,7 +191,6 @@ JUMP = Exercise(
 WHY_WALLS = Exercise(
     "why-walls",
     title="A wall by another number",
-    lesson=2,
     kind="explain",
     statement="""
         `jump` never mentions walls, yet it never lands on one. Suppose that we marked walls with
@@ -227,7 +223,6 @@ def reachable(grid, row, col):
 REACHABLE = Exercise(
     "reachable",
     title="How big is the pen?",
-    lesson=2,
     difficulty="stretch",
     points=3,
     statement="""

@@ -16,7 +16,6 @@ from knightlab.exercises.explaining import patterns
 PREDICT_CALLS = Exercise(
     "predict-calls",
     title="Count before you trace",
-    lesson=3,
     kind="predict",
     difficulty="easy",
     points=1,
@@ -64,7 +63,6 @@ PREDICT_CALLS = Exercise(
 WHY_REWRITE = Exercise(
     "why-rewrite",
     title="Written twice",
-    lesson=3,
     kind="explain",
     statement="""
         With limit 3, square `(1, 2)` is written twice: first 3, and later 1. Why does the longer
@@ -107,7 +105,6 @@ def _limited_jumps(hidden: bool = False) -> Iterator[Arguments]:
 FIX_LIMIT = Exercise(
     "fix-limit",
     title="A limit that bites too soon",
-    lesson=3,
     kind="repair",
     statement="""
         `jump_within` should fill every square up to `limit` moves from the start, and no other.
@@ -164,7 +161,6 @@ def count_calls(dist, row, col, depth, limit):
 COUNT_CALLS = Exercise(
     "count-calls",
     title="A recursion that counts itself",
-    lesson=3,
     difficulty="stretch",
     points=3,
     statement="""

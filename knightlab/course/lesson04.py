@@ -17,7 +17,6 @@ from knightlab.squares import Square
 PREDICT_ONCE = Exercise(
     "predict-once",
     title="Be the bug",
-    lesson=4,
     kind="predict",
     difficulty="easy",
     points=1,
@@ -78,7 +77,6 @@ def explore(dist, row, col, depth):
 FIX_ONCE = Exercise(
     "fix-once",
     title="The same bug in disguise",
-    lesson=4,
     kind="repair",
     statement="""
         In `explore` it is the caller that does the checking, before it jumps. The code looks
@@ -105,7 +103,6 @@ FIX_ONCE = Exercise(
 WHY_SYMMETRY = Exercise(
     "why-symmetry",
     title="What the mirror can tell",
-    lesson=4,
     kind="explain",
     statement="""
         Solver A's map from `(0, 0)` is symmetric about the main diagonal. Solver B's map from
@@ -183,7 +180,6 @@ _LAST_TEST = "dist[row][col] != due"
 AUDIT = Exercise(
     "audit",
     title="A test that misses no wrong map",
-    lesson=4,
     difficulty="stretch",
     points=3,
     statement="""

@@ -21,7 +21,6 @@ from knightlab.squares import Square
 PREDICT_BAD_STEP = Exercise(
     "predict-bad-step",
     title="Follow the bug",
-    lesson=5,
     kind="predict",
     difficulty="easy",
     points=1,
@@ -143,7 +142,6 @@ _CLOBBERED_COLUMN = Mistake(
 FIX_PATH = Exercise(
     "fix-path",
     title="Fix the walk",
-    lesson=5,
     kind="repair",
     difficulty="easy",
     statement="""
@@ -176,7 +174,6 @@ def path_to(prev_row, prev_col, row, col):
 FORWARDS = Exercise(
     "forwards",
     title="Forwards, by recursion",
-    lesson=5,
     statement="""
         Write `path_to(prev_row, prev_col, row, col)`. It returns the list of squares from the
         start **to** the target, with both ends. The path
@@ -219,7 +216,6 @@ FORWARDS = Exercise(
 WHY_TUPLE = Exercise(
     "why-tuple",
     title="One line or two",
-    lesson=5,
     kind="explain",
     statement="""
         Why does `row, col = prev_row[row][col], prev_col[row][col]` work, when the same two
@@ -265,7 +261,6 @@ def _finished_maps(hidden: bool = False) -> Iterator[Arguments]:
 COUNT_PATHS = Exercise(
     "count-paths",
     title="All the shortest paths",
-    lesson=5,
     difficulty="stretch",
     points=3,
     statement="""

@@ -39,7 +39,6 @@ def flood(dist, row, col):
 FIX_QUEUE = Exercise(
     "fix-queue",
     title="Who goes next?",
-    lesson=6,
     kind="repair",
     difficulty="easy",
     statement="""
@@ -95,7 +94,6 @@ def _too_deep(trial: Trial) -> bool:
 BFS = Exercise(
     "bfs",
     title="Breadth-first, from nothing",
-    lesson=6,
     points=3,
     statement="""
         Write `distances(n, start, walls)`. The board is `n` by `n`, `start` is a `(row, col)`
@@ -131,7 +129,6 @@ BFS = Exercise(
 WHY_QUEUE = Exercise(
     "why-queue",
     title="When once is enough",
-    lesson=6,
     kind="explain",
     statement="""
         In lesson 4, visiting each square only once was a bug. Breadth-first search does just
@@ -223,7 +220,6 @@ def _lacks_an_end(trial: Trial) -> bool:
 CHEAPEST = Exercise(
     "cheapest",
     title="The cheapest way",
-    lesson=6,
     difficulty="stretch",
     points=4,
     statement="""

@@ -20,7 +20,6 @@ _PREDICT = "ends = [(r, c) for r in range(3) for c in range(4) if (r + c) % 2 ==
 PREDICT_ENDS = Exercise(
     "predict-ends",
     title="Where might it end?",
-    lesson=7,
     kind="predict",
     difficulty="easy",
     points=1,
@@ -100,7 +99,6 @@ def _judge_referee(trial: Trial) -> str | None:
 IS_TOUR = Exercise(
     "is-tour",
     title="Be the referee",
-    lesson=7,
     statement="""
         Write `is_tour(rows, cols, path)`. It returns `True` if the list `path` holds every square
         of the board exactly once, each a knight's move from the one before. Otherwise it returns
@@ -173,7 +171,6 @@ def _pairs(*sides: int) -> Iterator[Arguments]:
 FIX_COLOURS = Exercise(
     "fix-colours",
     title="Right on half of the boards",
-    lesson=7,
     kind="repair",
     difficulty="easy",
     statement="This colour test is right on 8x8. Fix it, so that it is right for every `n`.",
@@ -227,7 +224,6 @@ def _walled(hidden: bool = False) -> list[Arguments]:
 POSSIBLE_STARTS = Exercise(
     "possible-starts",
     title="Colours among walls",
-    lesson=7,
     difficulty="stretch",
     points=3,
     statement="""
@@ -266,7 +262,6 @@ POSSIBLE_STARTS = Exercise(
 WHY_COLOURS = Exercise(
     "why-colours",
     title="No, and maybe",
-    lesson=7,
     kind="explain",
     statement="""
         Ada walls off a8 and h1 on a chessboard, and says: "There is no tour now. I did not need

@@ -13,7 +13,6 @@ from knightlab.translation import _, ngettext
 PREDICT_PLACEMENTS = Exercise(
     "predict-placements",
     title="A search with a pencil",
-    lesson=8,
     kind="predict",
     difficulty="easy",
     points=1,
@@ -88,7 +87,6 @@ def _judge_tours(trial: Trial) -> str | None:
 FIX_COPY = Exercise(
     "fix-copy",
     title="The vanishing tours",
-    lesson=8,
     kind="repair",
     statement="This search finds every tour, and yet what it returns is useless. Fix it.",
     starter=changed(_ALL_TOURS, "path.copy()", "path"),
@@ -171,7 +169,6 @@ def _judge_tour_to(trial: Trial) -> str | None:
 TOUR_TO = Exercise(
     "tour-to",
     title="Fill the four gaps",
-    lesson=8,
     statement="""
         `tour_to` should return a tour from `start` that ends on `end`, or `None` if there is none.
         Its inner function `explore` returns `True` as soon as `path` is such a tour. Write code in
@@ -228,7 +225,6 @@ def count_rides(rows, cols, start, moves):
 COUNT_RIDES = Exercise(
     "count-rides",
     title="Count the rides",
-    lesson=8,
     statement="""
         Write `count_rides(rows, cols, start, moves)`. It returns the number of paths from `start`
         that take exactly `moves` moves and stand on no square twice. With 0 moves there is one.
@@ -305,7 +301,6 @@ def _judge_longest(trial: Trial) -> str | None:
 LONGEST_RIDE = Exercise(
     "longest-ride",
     title="As far as it goes",
-    lesson=8,
     difficulty="stretch",
     points=3,
     statement="""
@@ -351,7 +346,6 @@ LONGEST_RIDE = Exercise(
 WHY_UNDO = Exercise(
     "why-undo",
     title="When to undo",
-    lesson=8,
     kind="explain",
     statement="""
         The search `finish` of lesson 8 calls `path.pop()` after a call that returns `False`, but

@@ -26,7 +26,6 @@ def best_moves(rows, cols, path):
 FIX_RULE = Exercise(
     "fix-rule",
     title="A rule with no memory",
-    lesson=9,
     kind="repair",
     difficulty="easy",
     statement="This should list the moves that tie for the fewest free squares onward. Fix it.",
@@ -227,7 +226,6 @@ def _setting(n: int, start: Square = (0, 0)) -> Scene:
 TOUR = Exercise(
     "tour",
     title="Your own solver",
-    lesson=9,
     difficulty="hard",
     points=4,
     statement="""
@@ -279,7 +277,6 @@ def _judge_big(trial: Trial) -> str | None:
 BIG_TOUR = Exercise(
     "big-tour",
     title="Deeper than recursion goes",
-    lesson=9,
     difficulty="stretch",
     points=3,
     statement="""
@@ -322,7 +319,6 @@ BIG_TOUR = Exercise(
 WHY_FEWEST = Exercise(
     "why-fewest",
     title="Why the fewest?",
-    lesson=9,
     kind="explain",
     statement="""
         A friend says: "I would move to the square with the **most** free squares onward, to keep

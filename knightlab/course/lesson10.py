@@ -10,7 +10,6 @@ from knightlab.exercises.exercise import Exercise, Mistake
 PREDICT_PROBES = Exercise(
     "predict-probes",
     title="Four probes",
-    lesson=10,
     kind="predict",
     difficulty="easy",
     points=1,
@@ -46,7 +45,6 @@ def new_ends(rows, cols, path):
 NEW_ENDS = Exercise(
     "new-ends",
     title="Where can it bend to?",
-    lesson=10,
     statement="""
         Write `new_ends(rows, cols, path)`. It returns a list of the squares, other than the
         present end, on which one bend can make `path` end.
@@ -98,7 +96,6 @@ def number_of_tours(rows, cols, start):
 FIX_MEMORY = Exercise(
     "fix-memory",
     title="A false memory",
-    lesson=10,
     kind="repair",
     statement="This counter remembers its answers, and is quick. It is also wrong. Fix it.",
     starter=changed(_REMEMBER, "(here, visited)\n", "(here, len(visited))\n"),
@@ -143,7 +140,6 @@ def count_closed(rows, cols, walls):
 COUNT_CLOSED = Exercise(
     "count-closed",
     title="Each round trip once",
-    lesson=10,
     difficulty="stretch",
     points=3,
     statement="""
@@ -187,7 +183,6 @@ COUNT_CLOSED = Exercise(
 WHY_REMEMBER = Exercise(
     "why-remember",
     title="What to remember",
-    lesson=10,
     kind="explain",
     statement="""
         To count tours, we remember one answer for each pair of the knight's square and the set of

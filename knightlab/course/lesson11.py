@@ -41,7 +41,6 @@ def _on_the_map(dist: Grid, here: Square) -> Scene:
 FIX_HINT = Exercise(
     "fix-hint",
     title="A hint that hurts",
-    lesson=11,
     kind="repair",
     difficulty="easy",
     statement="""
@@ -89,7 +88,6 @@ def cut_off(rows, cols, path):
 CUT_OFF = Exercise(
     "cut-off",
     title="Sound the warning",
-    lesson=11,
     statement="""
         Write `cut_off(rows, cols, path)`. The knight has ridden `path`. Return a list of the free
         squares that it cannot reach any more, in any number of moves over free squares.
@@ -151,7 +149,6 @@ def _against_the_rule() -> Arguments:
 WINNING_MOVES = Exercise(
     "winning-moves",
     title="The perfect hint",
-    lesson=11,
     difficulty="stretch",
     points=3,
     statement="""
@@ -190,7 +187,6 @@ WINNING_MOVES = Exercise(
 WHY_FROM_TARGET = Exercise(
     "why-from-target",
     title="One map for the whole game",
-    lesson=11,
     kind="explain",
     statement="""
         On a shortest-way level, the game makes its map of distances from the **target**, not from

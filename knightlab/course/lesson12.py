@@ -18,7 +18,6 @@ from knightlab.translation import _, ngettext
 PREDICT_GUESS = Exercise(
     "predict-guess",
     title="Be the guess",
-    lesson=12,
     kind="predict",
     difficulty="easy",
     points=1,
@@ -131,7 +130,6 @@ def _judge_route(trial: Trial) -> str | None:
 FIX_ORDER = Exercise(
     "fix-order",
     title="Too greedy",
-    lesson=12,
     kind="repair",
     difficulty="easy",
     statement="""
@@ -197,7 +195,6 @@ def _judge_zebra(trial: Trial) -> str | None:
 ZEBRA_GUESS = Exercise(
     "zebra-guess",
     title="A guess for a zebra",
-    lesson=12,
     statement="""
         A **zebra** jumps 3 squares one way and 2 the other. Replace each `...` with the fewest
         moves that it could need: to cross `a` rows, to cross `b` columns, and to cross `a + b`
@@ -233,7 +230,6 @@ ZEBRA_GUESS = Exercise(
 WHY_SAFE = Exercise(
     "why-safe",
     title="Too low, too high",
-    lesson=12,
     kind="explain",
     statement="""
         A guess that is too low costs time. A guess that is too high can cost the right answer.
@@ -302,7 +298,6 @@ def _far_journeys(hidden: bool = False) -> Iterator[Arguments]:
 FAR_MOVES = Exercise(
     "far-moves",
     title="A board with no edges",
-    lesson=12,
     difficulty="stretch",
     points=4,
     statement="""

@@ -30,7 +30,6 @@ def count_numbers(key, hops, known=None):
 FIX_NOTES = Exercise(
     "fix-notes",
     title="The answer to another question",
-    lesson=13,
     kind="repair",
     difficulty="easy",
     statement="""
@@ -87,7 +86,6 @@ def many_ways(rows, cols):
 MANY_WAYS = Exercise(
     "many-ways",
     title="Never the same question twice",
-    lesson=13,
     statement="""
         This is `ways` from lesson 0. It is right, but `many_ways(30, 30)` would take it years.
         Make it remember its answers.
@@ -133,7 +131,6 @@ _WORDS = ["cold", "cord", "card", "ward", "warm", "word", "worm", "corn", "bold"
 NEXT_WORDS = Exercise(
     "next-words",
     title="A graph of words",
-    lesson=13,
     difficulty="easy",
     statement="""
         In a word ladder you change one letter at a time: cold, cord, card, ward, warm. Replace
@@ -220,7 +217,6 @@ def _puzzles(hidden: bool = False) -> Iterator[Arguments]:
 ANY_GRAPH = Exercise(
     "any-graph",
     title="Your search, on any graph",
-    lesson=13,
     points=3,
     statement="""
         Write `fewest_steps(start, goal, neighbours)` from memory, or start from your answer in
@@ -263,7 +259,6 @@ ANY_GRAPH = Exercise(
 WHICH_TOOL = Exercise(
     "which-tool",
     title="Choose the tool",
-    lesson=13,
     kind="explain",
     statement="""
         Choose a tool for each problem, and say why. (a) Solve a sudoku. (b) Find the quickest
@@ -304,7 +299,6 @@ def count_queens(n, walls):
 COUNT_QUEENS = Exercise(
     "count-queens",
     title="All the queens",
-    lesson=13,
     difficulty="stretch",
     points=4,
     statement="""
