@@ -10,10 +10,10 @@ from knightlab.course.path_mistakes import SQUARES_SWAPPED
 from knightlab.course.sources import changed, unwritten, with_moves
 from knightlab.distances import distance_map
 from knightlab.drawing import Scene
-from knightlab.exercises.boards import Map, Squares, is_move, on_board
-from knightlab.exercises.exercise import Arguments, Exercise, Mistake
+from knightlab.exercises import Exercise, Map, Mistake, Squares, Trial
+from knightlab.exercises.boards import is_move, on_board
+from knightlab.exercises.exercise import Arguments
 from knightlab.exercises.explaining import patterns
-from knightlab.exercises.results import Trial
 
 PREDICT_RING = Exercise(
     "predict-ring",

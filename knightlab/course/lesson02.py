@@ -16,11 +16,10 @@ from knightlab.course.map_mistakes import (
 )
 from knightlab.course.sources import changed, changed_all, unwritten, with_moves
 from knightlab.drawing import Scene
-from knightlab.exercises import Recursive
-from knightlab.exercises.boards import Map, Path, Value, differences
-from knightlab.exercises.exercise import Arguments, Exercise, Mistake
+from knightlab.exercises import Exercise, Map, Mistake, Path, Recursive, Trial, Value
+from knightlab.exercises.boards import differences
+from knightlab.exercises.exercise import Arguments
 from knightlab.exercises.explaining import patterns
-from knightlab.exercises.results import Trial
 
 PREDICT_FIRST_JUMPS = Exercise(
     "predict-first-jumps",

@@ -8,9 +8,8 @@ from knightlab.course.map_cases import knight_on, starts
 from knightlab.course.map_mistakes import RUNAWAY
 from knightlab.course.sources import changed, unwritten, with_moves
 from knightlab.drawing import Scene
-from knightlab.exercises import Recursive, Without
-from knightlab.exercises.boards import Map, Value
-from knightlab.exercises.exercise import Arguments, Exercise, Mistake
+from knightlab.exercises import Exercise, Map, Mistake, Recursive, Value, Without
+from knightlab.exercises.exercise import Arguments
 from knightlab.exercises.explaining import patterns
 
 PREDICT_CALLS = Exercise(

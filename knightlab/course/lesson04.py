@@ -10,8 +10,8 @@ from knightlab.course.map_mistakes import MAP_MISTAKES, PAST_THE_END, RUNAWAY, W
 from knightlab.course.sources import changed, unwritten, with_moves
 from knightlab.distances import distance_map, jump_map
 from knightlab.drawing import Scene
-from knightlab.exercises.boards import Map, Value
-from knightlab.exercises.exercise import Arguments, Exercise, Mistake
+from knightlab.exercises import Exercise, Map, Mistake, Value
+from knightlab.exercises.exercise import Arguments
 from knightlab.squares import Square
 
 PREDICT_ONCE = Exercise(

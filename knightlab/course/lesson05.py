@@ -11,11 +11,9 @@ from knightlab.course.path_mistakes import BACKWARDS, MISSING_END, PATH_MISTAKES
 from knightlab.course.sources import changed, unwritten, with_moves
 from knightlab.distances import distance_map
 from knightlab.drawing import Scene
-from knightlab.exercises import Recursive, Without
-from knightlab.exercises.boards import Path, Value
-from knightlab.exercises.exercise import Arguments, Exercise, Mistake
+from knightlab.exercises import Exercise, Mistake, Path, Recursive, Trial, Value, Without
+from knightlab.exercises.exercise import Arguments
 from knightlab.exercises.explaining import patterns
-from knightlab.exercises.results import Trial
 from knightlab.squares import Square
 
 PREDICT_BAD_STEP = Exercise(

@@ -12,9 +12,8 @@ from knightlab.course.path_mistakes import MISSING_END
 from knightlab.course.sources import changed, unwritten, with_moves
 from knightlab.distances import distance_map
 from knightlab.drawing import Scene
-from knightlab.exercises.boards import Map, Path
-from knightlab.exercises.exercise import Arguments, Exercise, Mistake
-from knightlab.exercises.results import Trial
+from knightlab.exercises import Exercise, Map, Mistake, Path, Trial
+from knightlab.exercises.exercise import Arguments
 from knightlab.squares import Square
 from knightlab.translation import _
 

@@ -8,9 +8,9 @@ from knightlab.course.map_cases import starts
 from knightlab.course.sources import changed, unwritten
 from knightlab.course.tour_cases import first_flaw
 from knightlab.drawing import Scene
-from knightlab.exercises.boards import Squares, Value, on_board
-from knightlab.exercises.exercise import Arguments, Exercise, Mistake
-from knightlab.exercises.results import Trial
+from knightlab.exercises import Exercise, Mistake, Squares, Trial, Value
+from knightlab.exercises.boards import on_board
+from knightlab.exercises.exercise import Arguments
 from knightlab.squares import Square
 from knightlab.tours import find_tour
 from knightlab.translation import _

@@ -4,10 +4,8 @@ from knightlab.board import Board
 from knightlab.course.sources import changed, changed_all, unwritten, with_neighbours
 from knightlab.course.tour_cases import every_start, first_flaw, knight_at, leaps_from_a_dead_end
 from knightlab.drawing import Scene
-from knightlab.exercises.boards import Path, Value
-from knightlab.exercises.exercise import Exercise, Mistake
+from knightlab.exercises import Exercise, Mistake, Path, Trial, Value
 from knightlab.exercises.explaining import patterns
-from knightlab.exercises.results import Trial
 from knightlab.translation import _, ngettext
 
 PREDICT_PLACEMENTS = Exercise(

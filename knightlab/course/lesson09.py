@@ -7,9 +7,8 @@ from knightlab.board import Board
 from knightlab.course.sources import changed, unwritten, with_neighbours
 from knightlab.course.tour_cases import first_flaw, leaps_from_a_dead_end, ridden, rides
 from knightlab.drawing import Scene
-from knightlab.exercises.boards import Path, Squares
-from knightlab.exercises.exercise import Arguments, Exercise, Mistake
-from knightlab.exercises.results import Trial
+from knightlab.exercises import Exercise, Mistake, Path, Squares, Trial
+from knightlab.exercises.exercise import Arguments
 from knightlab.squares import Square
 from knightlab.translation import _, ngettext
 

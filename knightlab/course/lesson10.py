@@ -4,8 +4,7 @@ from knightlab.board import Board
 from knightlab.course.sources import changed, changed_all, unwritten, with_neighbours
 from knightlab.course.tour_cases import every_start, knight_at, ridden, rides
 from knightlab.drawing import Scene
-from knightlab.exercises.boards import Squares, Value
-from knightlab.exercises.exercise import Exercise, Mistake
+from knightlab.exercises import Exercise, Mistake, Squares, Value
 
 PREDICT_PROBES = Exercise(
     "predict-probes",

@@ -8,8 +8,8 @@ from knightlab.course.sources import changed, unwritten, with_neighbours
 from knightlab.course.tour_cases import ridden, rides
 from knightlab.distances import distance_map
 from knightlab.drawing import Scene
-from knightlab.exercises.boards import Squares
-from knightlab.exercises.exercise import Arguments, Exercise, Mistake
+from knightlab.exercises import Exercise, Mistake, Squares
+from knightlab.exercises.exercise import Arguments
 from knightlab.squares import Square
 from knightlab.tours import find_tour
 

@@ -8,10 +8,9 @@ from itertools import product
 from typing import Any
 
 from knightlab.board import MOVES, UNVISITED, WALL, Board
+from knightlab.exercises import Mistake, Trial
 from knightlab.exercises.boards import cells_of, differences
-from knightlab.exercises.exercise import Mistake
 from knightlab.exercises.explaining import patterns
-from knightlab.exercises.results import Trial
 from knightlab.squares import Square
 
 Cells = dict[Square, Any]

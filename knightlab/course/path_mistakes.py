@@ -1,6 +1,6 @@
 """The misconceptions that spoil a path that is otherwise right."""
 
-from knightlab.exercises.exercise import Mistake
+from knightlab.exercises import Mistake
 
 BACKWARDS = Mistake(
     "backwards",
