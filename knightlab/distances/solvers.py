@@ -2,11 +2,10 @@
 
 from collections import Counter
 from math import inf
-from typing import Any
 
 import numpy as np
 
-from knightlab.board import MOVES, Board, Grid, require_board
+from knightlab.board import MOVES, Board, require_board
 from knightlab.distances import wavefront
 from knightlab.distances.guarded import MAX_SQUARES_ONE_BY_ONE, at_most
 from knightlab.distances.maps import MAX_DEPTH, DistanceMap
@@ -41,32 +40,27 @@ def jump_map(
                 rule=rule, choices=", ".join(map(repr, RULES))
             )
         )
-    calls = 1
+    calls, may_enter = 1, RULES[rule]
 
-    class MeteredRow(list[int]):
-        """Each write holds the depth and is followed by eight calls, so a row can keep count."""
+    def metered(known: int, depth: int) -> bool:
+        """Each square that is entered makes eight calls, so the rule can keep count."""
+        nonlocal calls
+        if not may_enter(known, depth):
+            return False
+        calls += len(MOVES)
+        if depth > MAX_DEPTH:
+            raise RecursionError
+        if calls > MAX_CALLS:
+            cause = _(
+                "On this {rows}x{cols} board the recursive solver needs more than {most:,} calls."
+            )
+            raise _too_much(board, cause)
+        return True
 
-        def __setitem__(self, col: Any, depth: Any) -> None:
-            nonlocal calls
-            calls += len(MOVES)
-            if depth > MAX_DEPTH:
-                raise RecursionError
-            if calls > MAX_CALLS:
-                raise _too_much(
-                    board,
-                    _(
-                        "On this {rows}x{cols} board the recursive solver needs more than "
-                        "{most:,} calls."
-                    ),
-                )
-            super().__setitem__(col, depth)
-
-    dist: Grid = [MeteredRow(row) for row in board.new_grid()]
+    dist = board.new_grid()
     prev_row, prev_col = ([[NOWHERE] * board.cols for _row in dist] for _grid in range(2))
     try:
-        jump_and_remember(
-            dist, prev_row, prev_col, first, inf if limit is None else limit, RULES[rule]
-        )
+        jump_and_remember(dist, prev_row, prev_col, first, inf if limit is None else limit, metered)
     except RecursionError:
         raise _too_much(
             board,
