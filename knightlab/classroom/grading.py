@@ -71,6 +71,7 @@ def grade(
             upload = Upload(book, folder, assignment.points, replace_grades)
         else:
             book = _identify_by_the_last_gradebook(submissions, archive, assignment.name)
+        archive.refuse_a_nameless_latecomer(submissions)
         reporter = Reporter(assignment, folder, archive, book)
         # A slip in a marking sheet should be found before the long part.
         reporter.read_marks([submission.student for submission in archive.everyone(submissions)])

@@ -71,7 +71,7 @@ class Check(Feedback):
 
     @property
     def repair(self) -> str | None:
-        """The learner's cell with at most three lines changed, so that it passes."""
+        """The learner's cell with at most three lines changed, so that its results are right."""
         fix = self.explanation.fix if self.offer is Offer.FIX else None
         return fix.after if fix else None
 

@@ -81,7 +81,8 @@ class Statement(NamedTuple):
     def global_uses(self, flags: int = 0) -> Iterator[Use]:
         """Python's compiler knows which names are global, so they are read from the bytecode."""
         with warnings.catch_warnings(action="ignore"):
-            codes = [compile(ast.Module([self.node], []), "<cell>", "exec", flags, True)]
+            tree = ast.Module([self.node], [])
+            codes = [compile(tree, "<cell>", "exec", flags, dont_inherit=True)]
         for code in codes:  # which grows on the way
             codes += filter(inspect.iscode, code.co_consts)
             is_inner = code is not codes[0]
@@ -92,7 +93,7 @@ class Statement(NamedTuple):
                     yield Use(step.argval, line, sets, is_inner)
 
     def global_reads(self) -> list[Use]:
-        """Not those in annotations, which are never worked out."""
+        """Not those in annotations: `items: list` breaks no rule against `list`."""
         return [use for use in self.global_uses(_LENIENT) if not use.sets]
 
 

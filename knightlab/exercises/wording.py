@@ -37,7 +37,7 @@ LIKELY_CAUSE = Sentence("likely-cause", "The likely cause")
 RUN_IT = Sentence("run-it", "To see it yourself, run:")
 THE_CASE = Sentence("the-case", "The case was:")
 TYPED = Sentence("typed", "`typed(...)` stands for the lines that `input()` reads.")
-WHAT_IF = Sentence("what-if", "What if you changed it like this? Then it passes the check.")
+WHAT_IF = Sentence("what-if", "What if you changed it like this? Then its results are right.")
 
 # The titles of pictures.
 YOURS = Sentence("yours", "Yours")

@@ -182,10 +182,28 @@ def test_unreadable_work_waits_for_a_mark_on_each_exercise(tmp_path, capsys):
     assert site.people[0].grade == "50"
 
 
-@pytest.mark.parametrize("first", ["Ann.ipynb", "hw1.ipynb"])
-def test_a_notebook_that_names_nobody_neither_joins_nor_replaces_other_work(words, first):
-    words.hand_in(first, "Worth 2")
-    assert words.grade(source=f"in/{first}") == words.grade(source=f"in/{first}") == 0
+def test_marks_for_unreadable_work_do_not_pass_to_the_next_file(words):
+    words.hand_in("Ann.ipynb", None)
+    (words.folder / "in" / "Ann.ipynb").write_bytes(b"%PDF-1.7 one")
+    words.grade()
+    mark_the_last_row(words, "1")
+    assert outcome(words) == ("1", False)
+    (words.folder / "in" / "Ann.ipynb").write_bytes(b"%PDF-1.7 another")
+    assert outcome(words) == ("1", True)
+    mark_the_last_row(words, "2")
+    assert outcome(words) == ("2", False)
+
+
+def test_a_notebook_that_names_nobody_can_be_tried_out_again_and_again(words):
+    for text in ("A first try", "A second"):
+        words.hand_in("hw1.ipynb", text)
+        assert words.grade(source="in/hw1.ipynb") == 0
+        assert table(words.sheet)[-1]["answer"] == text
+
+
+def test_a_notebook_that_names_nobody_does_not_join_a_class(words):
+    words.hand_in("Ann.ipynb", "Worth 2")
+    words.grade()
     before = words.snapshot()
     words.hand_in("../email/hw1.ipynb", "Worth 1")
     assert words.grade(source="email/hw1.ipynb") == 1 and words.told["nameless"]["name"] == "hw1"

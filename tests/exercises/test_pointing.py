@@ -411,6 +411,7 @@ BAG_EXERCISE = replace(
     ("changes", "line", "question"),
     [
         (["        self.items = []\n", "", "Bag:", "Bag:\n    items = []"], "items =", "set-once"),
+        (["        self.count = 0\n", ""], "self.items = []", "missing-before"),
         (["take(self)", "take()"], "def take", "no-self"),
         (['f"', '"'], 'return "{self', "braces"),
         (["        self.count -= 1\n", ""], "return self.items.pop", "missing-before"),
@@ -450,3 +451,9 @@ def test_where_two_lines_can_be_repaired_both_are_named_and_neither_is_marked():
     program = verdict.verdict.program
     carried = from_codes(to_codes(verdict.explanation, exercise, program), exercise, program)
     assert str(carried.clue) == str(verdict.explanation.clue), "the feedback page has it too"
+
+
+def test_a_template_is_not_blamed_for_the_line_that_formats_it():
+    solution = "def f(name):\n    text = 'Hi, {name}!'\n    return text.format(name=name)"
+    verdict, cell = check(own(solution, [("Ada",), ("Bo",)]), "name=name", "name")
+    assert marked(verdict, cell) == "return text.format(name)"

@@ -84,8 +84,8 @@ def grade_all(
         sandbox = None
         if not all(exercise.in_words for exercise in assignment.exercises):
             opening = open_sandbox([warm_up(sound)], private=private, unconfined=unconfined)
-            if len(submissions) > _FEW_STUDENTS:  # some answer will be wrong, so do not wait for it
-                threads.submit(explainer.sandbox)
+            if len(submissions) > _FEW_STUDENTS:  # then some answer is sure to need explaining
+                threads.submit(explainer.sandbox)  # so open that sandbox too, in the meantime
             sandbox = stack.enter_context(opening)
         stack.callback(threads.shutdown, wait=False, cancel_futures=True)
 

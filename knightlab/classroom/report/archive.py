@@ -67,11 +67,22 @@ class Archive:
                     sentence = "The work of {name} is taken for that of {student}."
                     self._say("recognised", sentence, name=new.name, student=work.student)
 
+    def refuse_a_nameless_latecomer(self, submissions: Sequence[Submission]) -> None:
+        """A lone hw1.ipynb may be tried out. But it must not join a class, as a new student."""
+        student = submissions[0].student
+        is_new = len(submissions) == 1 and self._earlier and not self.earlier(student)
+        if is_new and not student.id and names_nobody(student.name, self.assignment.name):
+            raise refusal(
+                "nameless",
+                "{name} could be anybody's, so it cannot join the work in {path}. Give the "
+                "notebook its student's full name, as in Ada Sample.ipynb; or give another --out.",
+                name=student.name,
+                path=self.folder.path,
+            )
+
     def join(self, works: Sequence[Work]) -> list[Work]:
         """The whole class: these works, and the earlier ones of everybody else."""
         kept = self._besides([work.submission for work in works])
-        for work in works:
-            self._refuse_if_nameless(work, joins_others=bool(kept))
         if kept:
             names = [work.student for work in kept]
             more = [f"{len(names) - _MOST_NAMES} more"] if names[_MOST_NAMES:] else []
@@ -91,20 +102,6 @@ class Archive:
             self.folder.add(_file_of(work.student), data, keep_old=renamed)
         self.folder.add(_README, _ABOUT.encode())
         return sorted(joined, key=lambda work: alphabetical(work.student))
-
-    def _refuse_if_nameless(self, work: Work, joins_others: bool) -> None:
-        """A lone hw1.ipynb may be tried out. But it could be anybody's, and so could the next."""
-        student, old = work.student, self.earlier(work.student)
-        replaces_another = old is not None and old.files not in ("", work.files)
-        is_nameless = not student.id and names_nobody(student.name, self.assignment.name)
-        if is_nameless and (joins_others or replaces_another):
-            raise refusal(
-                "nameless",
-                "{name} could be anybody's, and {path} holds other work. Name the notebook after "
-                "its student, as in ada.ipynb; or give another --out.",
-                name=student.name,
-                path=self.folder.path,
-            )
 
     def _newer(self, work: Work) -> Work:
         """The first download is graded again after a resit, and must not undo it."""

@@ -8,7 +8,6 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -90,7 +89,7 @@ def _allow(what: str, folders: Iterable[Path]) -> str:
 
 
 def _deno_in(tools: Path) -> str:
-    return str(tools / "deno" / "bin" / f"deno{sysconfig.get_config_var('EXE')}")
+    return str(tools / "deno" / "bin" / ("deno.exe" if sys.platform == "win32" else "deno"))
 
 
 def fetched() -> Path:

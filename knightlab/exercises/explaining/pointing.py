@@ -22,8 +22,8 @@ ASK_ATTEMPT = Sentence(
 )
 EITHER_LINE = Sentence(
     "either-line",
-    "A small change in one of two places would make it pass: at line {line}, `{text}`, or at line "
-    "{other}, `{other_text}`.",
+    "A small change in one of two places would put its results right: at line {line}, `{text}`, or "
+    "at line {other}, `{other_text}`.",
 )
 
 
@@ -38,7 +38,9 @@ def point(
         without_repair = (run.line, ASK_RAISED) if _is_its_own_doing(evidence) else (None, None)
     if repair is None or run.line and repair.only_adds and repair.edits > 1:
         return without_repair
-    if run.line and (repair.only_adds or repair.line == run.line and _is_sweeping(repair)):
+    is_nearby = run.line and _in_one_function(evidence, run.line, repair.line)
+    adds_nearby = repair.only_adds and is_nearby
+    if run.line and (adds_nearby or repair.line == run.line and _is_sweeping(repair)):
         return run.line, ASK_RAISED
     if repair.attempt:
         return repair.attempt, ASK_ATTEMPT
@@ -52,8 +54,13 @@ def either_line(repair: Repair) -> Sentence | None:
     if not (repair.is_believable and repair.rival and repair.rival.cell == repair.line.cell):
         return None
     first, second = sorted([repair.line, repair.rival])
-    texts = {"text": first.text.strip(), "other_text": second.text.strip()}
+    texts = {"text": first.text.strip()[:80], "other_text": second.text.strip()[:80]}
     return EITHER_LINE(line=first.number, other=second.number, **texts)
+
+
+def _in_one_function(evidence: Evidence, *lines: Line) -> bool:
+    functions = evidence.program.nodes(ast.FunctionDef)
+    return any(all(is_inside(line, *function) for line in lines) for function in functions)
 
 
 def _is_sweeping(repair: Repair) -> bool:

@@ -70,8 +70,8 @@ class _Search:
             return repair._replace(rival=self._rival(version, repair)) if is_as_found else repair
         if self.lucky:  # with many cases of the teacher's, it is likelier that ours are unfair
             is_thin = len(self.evidence.exercise.all_cases) < _MANY_CASES
-            is_lucky = is_thin or self.lucky.cost > _EVERYDAY_COST
-            return self.answer.repair(self.lucky)._replace(is_lucky=is_lucky)
+            counts = is_thin or self.lucky.cost > _EVERYDAY_COST
+            return self.answer.repair(self.lucky)._replace(fails_new_cases=counts)
         return None
 
     def passes_the_probes(self, texts: Texts) -> bool:

@@ -55,12 +55,12 @@ class Repair(NamedTuple):
     cost: float  # of them all
     attempt: Line | None = None  # the learner's own line for the job that the edit takes over
     rival: Line | None = None  # where another edit would do as well
-    is_lucky: bool = False  # it fails on cases that are much like the teacher's
+    fails_new_cases: bool = False  # though they are much like the teacher's
 
     @property
     def is_believable(self) -> bool:
         """A costly repair may pass by accident, or by a method other than the learner's."""
-        return self.cost <= _MOST_TELLING_COST and not self.is_lucky
+        return self.cost <= _MOST_TELLING_COST and not self.fails_new_cases
 
     @property
     def only_adds(self) -> bool:

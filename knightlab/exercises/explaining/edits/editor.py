@@ -186,13 +186,15 @@ class Editor:
         """A new statement, at each place where one may stand.
 
         Of several that would do, the natural one is in the fewest loops, just before it is needed.
+        For an attribute it is `__init__`.
         """
         ranked = []
         for owner, block in self.blocks:
             loops = sum(isinstance(node, LOOPS) for node in [owner, *self.around(owner)])
+            is_too_late = new.startswith("self.") and getattr(owner, "name", "") != "__init__"
             for gap in self._gaps_in(block, new):
                 is_an_afterthought = gap.change.line == self.tree.end_lineno
-                ranked.append((loops, is_an_afterthought, -gap.change.line, gap))
+                ranked.append((is_too_late, loops, is_an_afterthought, -gap.change.line, gap))
         return [
             Gap(gap.change._replace(extra_cost=rank / 1000), gap.is_before)
             for rank, (*_, gap) in enumerate(sorted(ranked))

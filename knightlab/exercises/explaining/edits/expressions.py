@@ -204,7 +204,7 @@ def list_for_tuple(editor: Editor) -> Iterator[Change]:
 
 def f_string(editor: Editor) -> Iterator[Change]:
     for node in editor.of_type(ast.Constant):
-        if isinstance(node.value, str) and "{" in node.value:
+        if isinstance(node.value, str) and "{" in node.value and "format" not in editor.words:
             yield editor.replace(node, f"f{editor.source(node)}")
 
 

@@ -118,7 +118,7 @@ def ways_to_switch_off(editor: Editor) -> Iterator[tuple[object, Change]]:
 
 
 def undone(opposite_of: Callable[[Editor, ast.stmt], str], *, before: bool) -> Way:
-    """What one line does, a later one takes back."""
+    """What one line does, a later one takes back. `opposite_of` writes that, if it can."""
 
     def way(editor: Editor) -> Iterator[Change]:
         for node in editor.of_type(ast.Expr, ast.AugAssign, ast.Assign):
@@ -130,7 +130,7 @@ def undone(opposite_of: Callable[[Editor, ast.stmt], str], *, before: bool) -> W
     return way
 
 
-def of_a_try(editor: Editor, node: ast.stmt) -> str:
+def item_taken_out(editor: Editor, node: ast.stmt) -> str:
     match node:
         case ast.Expr(ast.Call(ast.Attribute(owner, method), [item])) if method in _UNDO:
             return _UNDO[method].format(editor.source(owner), editor.source(item))
@@ -139,7 +139,7 @@ def of_a_try(editor: Editor, node: ast.stmt) -> str:
     return ""
 
 
-def of_an_attribute(editor: Editor, node: ast.stmt) -> str:
+def attribute_set_back(editor: Editor, node: ast.stmt) -> str:
     match node:
         case ast.AugAssign(ast.Attribute() as count, ast.Add(), ast.Constant(1)):
             return f"{editor.source(count)} -= 1"

@@ -7,6 +7,7 @@ from itertools import pairwise, permutations
 from typing import Any
 
 from knightlab.exercises.explaining.edits.editor import Change, Editor
+from knightlab.exercises.explaining.patterns import names_in
 
 _METHODS = sorted({n for kind in (list, set, dict, str) for n in dir(kind) if n[0] != "_"})
 
@@ -76,9 +77,11 @@ def self_forgotten(editor: Editor) -> Iterator[Change]:
 
 def self_as_a_parameter(editor: Editor) -> Iterator[Change]:
     for node in editor.of_type(ast.FunctionDef):
-        if isinstance(editor.parents.get(node), ast.ClassDef):
+        is_method = isinstance(editor.parents.get(node), ast.ClassDef) and not node.decorator_list
+        parameters = [parameter.arg for parameter in node.args.args]
+        if is_method and (not parameters or "self" in names_in(node) - {*parameters}):
             start = editor.text.index("(", editor.span(node)[0]) + 1
-            yield editor.change(node.lineno, (start, start, "self, " if node.args.args else "self"))
+            yield editor.change(node.lineno, (start, start, "self, " if parameters else "self"))
 
 
 def set_and_never_read(editor: Editor) -> Iterator[Change]:

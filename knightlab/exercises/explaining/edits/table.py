@@ -81,6 +81,7 @@ VALUE = EditKind(
      (2.7, rewrite("A", "A[-1]", "[A[-1]]", where=places.shared_container)),
      (2.7, rewrite("A", "A + [N]", where=places.shared_container, N=places.pairs)),
      (2.8, rewrite("return A", "return N + A", where=places.returned_list, N=places.lists)),
+     (2.8, rewrite("A += B", "A += N[B]", N=places.lists)),
      (2.8, rewrite("A + B", "A")),
      (2.8, rewrite("A - B", "A")),
      (2.9, rewrite("A", "A // 2", where=places.returned_number)),
@@ -151,7 +152,6 @@ TYPE = EditKind(
      (2.2, expressions.parts_of_pairs),
      (2.8, rewrite("A", "int(A)", "list(A)", where=places.text)),
      (2.8, rewrite("A", "str(A)", where=places.number_in_a_sum)),
-     (2.8, rewrite("A += B", "A += N[B]", N=places.lists)),
      (3.0, rewrite("A.append(B)", "A.append(str(B))")),
      (3.2, rewrite("A", "len(A)", "tuple(A)", "list(A)", "[A]", "A[0]", "A[1]",
                    where=places.sequence)),
@@ -332,17 +332,17 @@ EMPTY = EditKind(
 UNDO_BEFORE = EditKind(
     Sentence("ask-undo-before",
              "When the search gets to this line, is everything as it was before the try?"),
-    [(2.2, lines.undone(lines.of_a_try, before=True))],
+    [(2.2, lines.undone(lines.item_taken_out, before=True))],
 )
 UNDO_AFTER = EditKind(
     Sentence("ask-undo-after", "After this line, is everything as it was before the try?"),
-    [(2.2, lines.undone(lines.of_a_try, before=False))],
+    [(2.2, lines.undone(lines.item_taken_out, before=False))],
 )
 MISSING_BEFORE = EditKind(
     Sentence("ask-missing-before",
              "Something is missing just before this line. What has to happen there, that your "
              "code does not do yet?"),
-    [(2.2, lines.undone(lines.of_an_attribute, before=True)),
+    [(2.2, lines.undone(lines.attribute_set_back, before=True)),
      (3.6, borrowed.their_line_added(before=True))],
     Reach.ANYTHING,
 )
@@ -351,7 +351,7 @@ MISSING_AFTER = EditKind(
              "Something is missing just after this line. What has to happen there, that your "
              "code does not do yet?"),
     [(2.0, lines.counted_on),
-     (2.2, lines.undone(lines.of_an_attribute, before=False)),
+     (2.2, lines.undone(lines.attribute_set_back, before=False)),
      (2.4, lines.left_when_done),
      (3.0, lines.carried_on),
      (3.2, lines.item_kept),
