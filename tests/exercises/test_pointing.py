@@ -457,3 +457,9 @@ def test_a_template_is_not_blamed_for_the_line_that_formats_it():
     solution = "def f(name):\n    text = 'Hi, {name}!'\n    return text.format(name=name)"
     verdict, cell = check(own(solution, [("Ada",), ("Bo",)]), "name=name", "name")
     assert marked(verdict, cell) == "return text.format(name)"
+
+
+def test_a_missing_attribute_is_looked_for_in_init_though_the_cases_would_take_it_anywhere():
+    few_cases = replace(BAG_EXERCISE, cases=BAG_EXERCISE.cases[:1])
+    verdict, cell = check(few_cases, "        self.items = []\n", "")
+    assert marked(verdict, cell) == "self.count = 0"

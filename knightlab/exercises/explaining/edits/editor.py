@@ -191,13 +191,13 @@ class Editor:
         ranked = []
         for owner, block in self.blocks:
             loops = sum(isinstance(node, LOOPS) for node in [owner, *self.around(owner)])
-            is_too_late = new.startswith("self.") and getattr(owner, "name", "") != "__init__"
+            is_late = new.startswith("self.") and getattr(owner, "name", "") != "__init__"
             for gap in self._gaps_in(block, new):
                 is_an_afterthought = gap.change.line == self.tree.end_lineno
-                ranked.append((is_too_late, loops, is_an_afterthought, -gap.change.line, gap))
+                ranked.append((is_late, loops, is_an_afterthought, -gap.change.line, gap))
         return [
-            Gap(gap.change._replace(extra_cost=rank / 1000), gap.is_before)
-            for rank, (*_, gap) in enumerate(sorted(ranked))
+            Gap(gap.change._replace(extra_cost=rank / 1000 + 0.6 * is_late), gap.is_before)
+            for rank, (is_late, *_, gap) in enumerate(sorted(ranked))
         ]
 
     def _gaps_in(self, block: list[Any], new: str) -> Iterator[Gap]:
