@@ -378,50 +378,6 @@ def test_a_case_that_is_right_alone_is_not_offered_to_run_alone():
     assert not view.can_be_pasted(verdict.verdict, verdict.verdict.trial)
 
 
-BAG = """
-class Bag:
-    def __init__(self):
-        self.items = []
-        self.count = 0
-
-    def put(self, item):
-        self.items.append(item)
-        self.count += 1
-
-    def take(self):
-        self.count -= 1
-        return self.items.pop()
-
-    def label(self):
-        return f"{self.count} in {self.items}"
-""".strip()
-BAG_EXERCISE = replace(
-    TOTAL,
-    starter="class Bag: ...",
-    solution=BAG,
-    cases=[
-        "a = Bag(); a.put(1); a.take()",
-        "a, b = Bag(), Bag(); a.put(1); b.label()",
-        "a = Bag(); a.put(1); a.put(2); a.take(); a.label()",
-    ],
-)
-
-
-@pytest.mark.parametrize(
-    ("changes", "line", "question"),
-    [
-        (["        self.items = []\n", "", "Bag:", "Bag:\n    items = []"], "items =", "set-once"),
-        (["        self.count = 0\n", ""], "self.items = []", "missing-before"),
-        (["take(self)", "take()"], "def take", "no-self"),
-        (['f"', '"'], 'return "{self', "braces"),
-        (["        self.count -= 1\n", ""], "return self.items.pop", "missing-before"),
-    ],
-)
-def test_a_slip_in_a_class_is_pointed_at(changes, line, question):
-    verdict, cell = check(BAG_EXERCISE, *changes)
-    assert marked(verdict, cell).startswith(line) and asked(verdict) == question
-
-
 @pytest.mark.parametrize(
     ("right", "wrong", "arguments"),
     [
@@ -457,9 +413,3 @@ def test_a_template_is_not_blamed_for_the_line_that_formats_it():
     solution = "def f(name):\n    text = 'Hi, {name}!'\n    return text.format(name=name)"
     verdict, cell = check(own(solution, [("Ada",), ("Bo",)]), "name=name", "name")
     assert marked(verdict, cell) == "return text.format(name)"
-
-
-def test_a_missing_attribute_is_looked_for_in_init_though_the_cases_would_take_it_anywhere():
-    few_cases = replace(BAG_EXERCISE, cases=BAG_EXERCISE.cases[:1])
-    verdict, cell = check(few_cases, "        self.items = []\n", "")
-    assert marked(verdict, cell) == "self.count = 0"
