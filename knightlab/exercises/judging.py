@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from knightlab.errors import BadInput
 from knightlab.exercises.exercise import Exercise
+from knightlab.exercises.plain import has_only_lists
 from knightlab.exercises.program import Program, Statement, parsed, statements_of, words_in
 from knightlab.exercises.results import Case, Trial, WrongForm
 from knightlab.exercises.rules import Breach
@@ -157,8 +158,7 @@ def compare(exercise: Exercise, case: Case, run: Run) -> Trial:
     """A run beside its case, with its faults if it has any."""
     if case.raises and not run.stopped:
         return Trial(case, run, run.result, _faults_in_raising(case, run), readable=False)
-    # A dictionary may hold sets, which `==` would take for lists.
-    is_simple = type(run.result) is type(case.expected) and not isinstance(run.result, dict)
+    is_simple = type(run.result) is type(case.expected) and has_only_lists(run.result)
     is_the_same = is_simple and run.result == case.expected
     if is_the_same and run.ended_well and not (exercise.judge or exercise.returns.is_printed):
         return Trial(case, run, run.result)  # as most are, and quickly

@@ -160,6 +160,16 @@ def parts_of(value: Any) -> list[Any]:
     return parts
 
 
+def has_only_lists(value: Any) -> bool:
+    """Then `==` can compare it. A set at any depth would be taken for a list."""
+    level = [value]
+    while (kinds := set(map(type, level))).isdisjoint((SetItems, dict, Object)):
+        if tuple not in kinds:
+            return True
+        level = list(chain.from_iterable(part for part in level if type(part) is tuple))
+    return False
+
+
 class Difference(NamedTuple):
     path: str  # such as "[3].left"
     mine: Any

@@ -286,3 +286,12 @@ def test_a_run_comes_through_json_unchanged(value):
 def test_a_run_that_is_not_one_is_refused(result):
     with pytest.raises(kl.KnightlabError):
         Run.from_json(Run().to_json() | {"result": result})
+
+
+@pytest.mark.parametrize("shape", ["[{}]", "[[0, {}]]", "{{'a': {}}}"])
+def test_a_set_does_not_pass_for_a_list_at_any_depth(shape):
+    def giving(inner):
+        return f"def f(n): return {shape.format(inner)}"
+
+    assert "no-order" in codes(check(own(giving("[1, n]"), [(2,)]), giving("{1, n}")))
+    assert check(own(giving("{1, n}"), [(2,)]), giving("[n, 1]")).passed
