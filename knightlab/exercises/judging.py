@@ -158,9 +158,9 @@ def compare(exercise: Exercise, case: Case, run: Run) -> Trial:
     """A run beside its case, with its faults if it has any."""
     if case.raises and not run.stopped:
         return Trial(case, run, run.result, _faults_in_raising(case, run), readable=False)
-    is_simple = type(run.result) is type(case.expected) and has_only_lists(run.result)
-    is_the_same = is_simple and run.result == case.expected
-    if is_the_same and run.ended_well and not (exercise.judge or exercise.returns.is_printed):
+    is_compared = run.ended_well and not (exercise.judge or exercise.returns.is_printed)
+    is_alike = is_compared and type(run.result) is type(case.expected)
+    if is_alike and has_only_lists(run.result) and run.result == case.expected:
         return Trial(case, run, run.result)  # as most are, and quickly
     if not exercise.is_function and {type(run.result), type(case.expected)} == {int, float}:
         return Trial(case, run, run.result, (ODD_FORM(mine=run.returned),))  # 3.0 is not 7 // 2

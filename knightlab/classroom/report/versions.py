@@ -26,9 +26,9 @@ def tell_versions_apart(works: Sequence[Work], folder: ResultsFolder) -> list[Wo
         for id, answer in work.answers.items():
             key, now = key_of(work.student, id, answer.version), answer.circumstances
             if work.is_unreadable:  # it has no text, so only its files tell it from the next
-                now = work.files and f"{now} {work.files}"  # release 0.1 did not note them
-            if not now:
-                continue
+                if not work.files:  # release 0.1 did not note them
+                    continue
+                now += f" {work.files}"
             if key not in first:
                 new[key] = now
             elif first[key] != now:

@@ -14,6 +14,7 @@ from knightlab.exercises.program import Line, Program
 from knightlab.exercises.verdict import Explanation
 from knightlab.sentences import Sentence, sentence_with
 
+MAX_QUOTED = 80  # characters of the learner's code, in one field
 _PYTHONS_WORDS = {*dir(builtins), "NoneType", "deque", "function", "global", "nonlocal"}
 
 
@@ -76,6 +77,7 @@ def _own_words(fields: Any, exercise: Exercise, program: Program) -> dict[str, s
     def is_known(name: str, text: str) -> bool:
         if name in ("line", "other"):
             return text.isdecimal() and len(text) <= 4
-        return text in _PYTHONS_WORDS or "".join(text.split()) in known and len(text) <= 80
+        is_their_own = "".join(text.split()) in known and len(text) <= MAX_QUOTED
+        return text in _PYTHONS_WORDS or is_their_own
 
     return {str(name): text for name, text in fields.items() if is_known(name, text)}

@@ -2,6 +2,7 @@
 
 import ast
 
+from knightlab.exercises.explaining.codes import MAX_QUOTED
 from knightlab.exercises.explaining.edits.kinds import Reach
 from knightlab.exercises.explaining.evidence import Evidence
 from knightlab.exercises.explaining.exceptions import parse_culprit
@@ -54,8 +55,8 @@ def either_line(repair: Repair) -> Sentence | None:
     if not (repair.is_believable and repair.rival and repair.rival.cell == repair.line.cell):
         return None
     first, second = sorted([repair.line, repair.rival])
-    texts = {"text": first.text.strip()[:80], "other_text": second.text.strip()[:80]}
-    return EITHER_LINE(line=first.number, other=second.number, **texts)
+    text, other_text = (line.text.strip()[:MAX_QUOTED] for line in (first, second))
+    return EITHER_LINE(line=first.number, text=text, other=second.number, other_text=other_text)
 
 
 def _in_one_function(evidence: Evidence, *lines: Line) -> bool:

@@ -114,13 +114,13 @@ class _Search:
         """For each edit in turn, the version that it makes; or None if that is no better."""
         for edit in edits:
             version = Version(edit.made_in(base.texts), (*base.edits, edit), scores=())
-            if self._is_new(version):
+            if self._take_up(version):
                 scores = self.probes.better_than(base.scores, self._runner(version.texts))
                 version = version._replace(scores=scores or ())
                 yield version if scores and self.answer.fix(version) else None
 
-    def _is_new(self, version: Version) -> bool:
-        """Is it worth trying? It is so only once."""
+    def _take_up(self, version: Version) -> bool:
+        """Note that it is being tried. False if it was tried before, or costs too much."""
         if version.texts in self.seen or version.cost > _MOST_COST:
             return False
         self.seen.add(version.texts)
@@ -193,13 +193,15 @@ class _Search:
 
     def _rival(self, version: Version, repair: Repair) -> Line | None:
         """Another line, of which an edit that is about as likely would do as well."""
+        if repair.edits > 1:
+            return None
         self.probes.left = _STEPS_FOR_A_RIVAL
         likely = [e for e in self.first_edits if e.cost <= repair.cost + _AS_LIKELY[e.kind.reach]]
         elsewhere = [edit for edit in likely if self.answer.line_of(edit) != repair.line]
         if not repair.old:  # a missing line can often be added at several places
             lines = _sorted_lines(version.edits[0].text)
             elsewhere = [edit for edit in elsewhere if _sorted_lines(edit.text) != lines]
-        rival = self._repair_by_one_of(elsewhere) if repair.edits == 1 else None
+        rival = self._repair_by_one_of(elsewhere)
         return self.answer.line_of(rival.edits[0]) if rival else None
 
     def _repair_by_one_of(self, edits: list[Edit]) -> Version | None:
@@ -207,7 +209,7 @@ class _Search:
             if self.probes.left < 0:
                 break
             version = Version(edit.made_in(self.start.texts), (edit,), scores=())
-            passes = self._is_new(version) and self.passes_the_probes(version.texts)
+            passes = self._take_up(version) and self.passes_the_probes(version.texts)
             if passes and self.answer.fix(version) and self._is_a_sure_repair(version):
                 return version
         return None

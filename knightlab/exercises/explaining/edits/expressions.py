@@ -217,16 +217,11 @@ def narrower_comprehension(editor: Editor) -> Iterator[Change]:
     for node in editor.of_type(ast.ListComp, ast.SetComp, ast.GeneratorExp):
         last = node.generators[-1]
         end, word = editor.span((last.ifs or [last.iter])[-1])[1], "and" if last.ifs else "if"
-        for test in [*_memberships(editor, last.target, "not in"), *_signs(editor, [node.elt])]:
+        tests = []
+        if editor.holds(last.target, "pair") or isinstance(last.target, ast.Tuple):
+            containers = editor.names_of("list", "set", "dict")
+            tests += [f"{ast.unparse(last.target)} not in {name}" for name in containers]
+        if isinstance(node.elt, ast.Subscript):
+            tests.append(f"{editor.source(node.elt)} >= 0")
+        for test in tests:
             yield editor.change(node.lineno, (end, end, f" {word} {test}"))
-
-
-def _memberships(editor: Editor, item: Any, operator: str) -> list[str]:
-    if not (editor.holds(item, "pair") or isinstance(item, ast.Tuple)):
-        return []
-    containers = editor.names_of("list", "set", "dict")
-    return [f"{ast.unparse(item)} {operator} {name}" for name in containers]
-
-
-def _signs(editor: Editor, values: list[Any]) -> list[str]:
-    return [f"{editor.source(value)} >= 0" for value in values if isinstance(value, ast.Subscript)]

@@ -61,7 +61,7 @@ def moved_across_a_loop(editor: Editor) -> Iterator[Change]:
 
 def moved_into_init(editor: Editor) -> Iterator[Change]:
     """A list that is made in the body of a class is shared by all its objects."""
-    inits = [body[0] for f, body in editor.blocks if getattr(f, "name", "") == "__init__"]
+    inits = [first for f, first in _first_lines(editor).items() if f.name == "__init__"]
     for node in editor.of_type(ast.Assign):
         if isinstance(editor.parents.get(node), ast.ClassDef):
             own = f"self.{editor.source(node)}"
